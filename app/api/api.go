@@ -1,0 +1,99 @@
+// Package api is the engine's one HTTP API. Its OpenAPI description generates the front end's types.
+package api
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"drover/backend/engine"
+	"drover/backend/feed"
+)
+
+// maxBodyBytes leaves room for the largest message that the engine accepts, escaped as JSON.
+const maxBodyBytes = 32 << 20
+
+// Services are what the API serves.
+type Services struct {
+	Home   string
+	Feed   *feed.Feed
+	Engine *engine.Engine
+}
+
+// Handler serves the API under /api.
+func Handler(services Services) http.Handler {
+	mux := http.NewServeMux()
+	register(mux, services)
+	return mux
+}
+
+// OpenAPI describes the API as YAML.
+func OpenAPI() ([]byte, error) {
+	return register(http.NewServeMux(), Services{}).OpenAPI().YAML()
+}
+
+func init() {
+	huma.DefaultArrayNullable = false
+}
+
+func register(mux *http.ServeMux, services Services) huma.API {
+	config := huma.DefaultConfig("Drover", "1")
+	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "/api/openapi", "", "", nil
+	api := humago.New(mux, config)
+	services.registerFeed(api)
+	services.registerChats(api)
+	services.registerRuns(api)
+	services.registerApprovals(api)
+	return api
+}
+
+type response[T any] struct{ Body T }
+
+// route registers an operation that answers with JSON.
+func route[In, Out any](api huma.API, method, path, summary string, handle func(context.Context, *In) (Out, error)) {
+	huma.Register(api, operation(method, path, summary), func(ctx context.Context, in *In) (*response[Out], error) {
+		out, err := handle(ctx, in)
+		if err != nil {
+			return nil, withStatus(err)
+		}
+		return &response[Out]{out}, nil
+	})
+}
+
+// action registers an operation that answers with no content.
+func action[In any](api huma.API, method, path, summary string, handle func(context.Context, *In) error) {
+	huma.Register(api, operation(method, path, summary), func(ctx context.Context, in *In) (*struct{}, error) {
+		if err := handle(ctx, in); err != nil {
+			return nil, withStatus(err)
+		}
+		return &struct{}{}, nil
+	})
+}
+
+func operation(method, path, summary string) huma.Operation {
+	return huma.Operation{
+		OperationID:  huma.GenerateOperationID(method, path, struct{}{}),
+		Method:       method,
+		Path:         "/api" + path,
+		Summary:      summary,
+		MaxBodyBytes: maxBodyBytes,
+	}
+}
+
+// withStatus keeps the error's message, which is written for the user, as the response's detail.
+func withStatus(err error) error {
+	if _, hasStatus := errors.AsType[huma.StatusError](err); hasStatus {
+		return err
+	}
+	switch {
+	case errors.Is(err, engine.ErrNotFound):
+		return huma.Error404NotFound(err.Error())
+	case errors.Is(err, engine.ErrInvalid):
+		return huma.Error400BadRequest(err.Error())
+	default:
+		return huma.Error500InternalServerError(err.Error())
+	}
+}

@@ -1,0 +1,38 @@
+// Package agent finds and reads the definitions of subagents.
+package agent
+
+import (
+	"drover/backend/config"
+	"drover/backend/llm"
+)
+
+// Definition is a subagent, ready to run.
+type Definition struct {
+	Name        string
+	Description string
+	// Instructions is the system prompt, with any template already rendered.
+	Instructions string
+	// Tools holds Drover's names for the tools that it may call. An absent list is already expanded to the default.
+	Tools         []string
+	Model         string // empty inherits the lead's
+	ContextWindow config.Window
+	MaxTurns      int        // always positive
+	Temperature   *float64   // nil inherits
+	Effort        llm.Effort // empty inherits
+	// Color is one of blue, green, teal, purple, pink, orange, yellow and red.
+	Color   string
+	BuiltIn bool
+}
+
+// Registry is the agents that a workspace can use.
+type Registry struct {
+	// Agents holds the winning definition of each name, in order of precedence.
+	Agents []Definition
+}
+
+// Load reads every definition afresh. A broken one never affects another.
+func Load(home, workspace string, settings config.Settings) Registry { return Registry{} }
+
+// Find looks an agent up by name, in any letter case. The error says why a broken definition did not load, or lists
+// the names that exist.
+func (r Registry) Find(name string) (Definition, error) { return Definition{}, nil }

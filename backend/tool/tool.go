@@ -1,0 +1,60 @@
+// Package tool defines what a tool is. A call is planned first, which changes nothing and declares its effects, and
+// it runs only after those effects are allowed.
+package tool
+
+import (
+	"context"
+	"encoding/json"
+
+	"drover/backend/llm"
+	"drover/backend/policy"
+	"drover/backend/workspace"
+)
+
+// Tool is something that a model can call.
+type Tool interface {
+	Spec() llm.ToolSpec
+	// Subject names what a call acts on, such as a path or a command. It accepts arguments that Plan would reject.
+	Subject(args json.RawMessage) string
+	// Plan checks the arguments and says what the call would do. An error is written for the model to act on.
+	Plan(ctx context.Context, env Env, args json.RawMessage) (Plan, error)
+}
+
+// Env is the world of one call.
+type Env struct {
+	Workspace *workspace.Workspace
+	Mode      policy.Mode
+	// Environ is the client's environment, or nil for the login shell's. Commands get a cleaned copy.
+	Environ []string
+	// Seen maps each file that this run has read or written, by workspace-relative path, to its version then.
+	Seen map[string]string
+	// OutputLimit is the most bytes that Result.Text may hold.
+	OutputLimit int
+}
+
+// Plan is a call that is ready to run.
+type Plan struct {
+	Effects []policy.Effect
+	// Diff is the unified diff that an edit would make, for the person who approves it.
+	Diff string
+	// Reason tells that person why approval is needed, where the call alone does not.
+	Reason string
+	// Run performs the call and reports output as it appears. An error is a failed call, written for the model.
+	Run func(ctx context.Context, output func(text string)) (Result, error)
+}
+
+// Result is what a call produced.
+type Result struct {
+	// Text goes to the model.
+	Text string
+	// Summary is the outcome in a few words, such as "142 lines", "3 matches" or "exit 1".
+	Summary string
+	// Failed marks a call that ran and did not succeed, such as a command with a non-zero exit.
+	Failed bool
+	// Seen holds the versions of the files that the call read or wrote, as in Env.Seen.
+	Seen    map[string]string
+	Changes []workspace.Change
+	// Rerun is the same call with more rights, offered when this attempt failed for want of them.
+	// If it is not allowed, this result stands.
+	Rerun *Plan
+}
