@@ -1,0 +1,5 @@
+import { PageHeader } from "@/ui";
+
+export function ChatPage() {
+  return <PageHeader title="New chat" />;
+}

@@ -1,0 +1,16 @@
+export { AgentDot } from "./AgentDot";
+export { Badge } from "./Badge";
+export { Button, IconButton } from "./Button";
+export { Confirm, Dialog } from "./Dialog";
+export { Field } from "./Field";
+export { Input, Textarea } from "./Input";
+export { Menu, MenuItem, MenuSeparator } from "./Menu";
+export { Meter } from "./Meter";
+export { Page, PageHeader } from "./Page";
+export { type Option, Select } from "./Select";
+export { Spinner } from "./Spinner";
+export { Callout, EmptyState, ErrorState, LoadingState } from "./States";
+export { Switch } from "./Switch";
+export { Tooltip, TooltipProvider } from "./Tooltip";
+export { Toaster, toast, toastError } from "./toast";
+export { useAction } from "./useAction";
