@@ -1,6 +1,11 @@
 // Package policy decides whether a call may run. It is pure.
 package policy
 
+import (
+	"slices"
+	"strings"
+)
+
 // Mode caps the rights of every run in a chat.
 type Mode string
 
@@ -13,6 +18,28 @@ const (
 
 // Kind is a row of the rights table.
 type Kind string
+
+// The kinds. They are stored in grants, so their values are permanent.
+const (
+	// Read looks at the workspace, apart from its secret files.
+	Read Kind = "read"
+	// PrivateRead looks at a secret file, or at anything outside the workspace.
+	PrivateRead Kind = "private-read"
+	// Edit changes a file in the workspace.
+	Edit Kind = "edit"
+	// Command runs in the sandbox with the workspace read-only.
+	Command Kind = "command"
+	// WritingCommand runs in the sandbox with the workspace writable.
+	WritingCommand Kind = "writing-command"
+	// DestructiveCommand may destroy what undo cannot restore.
+	DestructiveCommand Kind = "destructive-command"
+	// NetworkCommand runs in the sandbox with the network.
+	NetworkCommand Kind = "network-command"
+	// UnconfinedCommand runs with all of the user's rights, because no sandbox works.
+	UnconfinedCommand Kind = "unconfined-command"
+	// ProtectedChange changes what grants rights or runs later: agent files, settings, .git.
+	ProtectedChange Kind = "protected-change"
+)
 
 // Effect is one thing that a call would do. Target is the path or command that it does it to.
 type Effect struct {
@@ -27,7 +54,12 @@ type Grant struct {
 }
 
 // Label completes "Allow …", such as "edits" or "this command".
-func (g Grant) Label() string { return "" }
+func (g Grant) Label() string {
+	if g.Kind == PrivateRead {
+		return "reading " + g.Target
+	}
+	return table[g.Kind].label
+}
 
 // Rights is all that the user has allowed.
 type Rights struct {
@@ -59,4 +91,51 @@ type Decision struct {
 }
 
 // Decide applies the rights table. The strictest effect decides, and an unknown kind is denied.
-func Decide(rights Rights, effects []Effect) Decision { return Decision{} }
+func Decide(rights Rights, effects []Effect) Decision {
+	var open []Effect
+	for _, effect := range effects {
+		row, known := table[effect.Kind]
+		if !known {
+			return Decision{Reason: "Drover has no rule for what this call would do, so it is not allowed."}
+		}
+		switch row.verdict(rights.Mode) {
+		case Deny:
+			return Decision{Reason: "This chat is read-only, and the call would " + row.action + ". The user can change the chat's mode."}
+		case NeedsApproval:
+			if !rights.cover(effect) {
+				open = append(open, effect)
+			}
+		case Allow:
+		}
+	}
+	if len(open) == 0 {
+		return Decision{Verdict: Allow}
+	}
+	return question(open)
+}
+
+func (r Rights) cover(effect Effect) bool {
+	grant, grantable := grantFor(effect)
+	return grantable && (r.Preapproved || slices.Contains(r.Grants, grant))
+}
+
+// question asks about every open effect at once, so that one approval never hides another.
+func question(open []Effect) Decision {
+	decision := Decision{Verdict: NeedsApproval, Preapprovable: true}
+	var actions []string
+	for _, effect := range open {
+		if action := table[effect.Kind].action; !slices.Contains(actions, action) {
+			actions = append(actions, action)
+		}
+		grant, grantable := grantFor(effect)
+		decision.Preapprovable = decision.Preapprovable && grantable
+		if !slices.Contains(decision.Grants, grant) {
+			decision.Grants = append(decision.Grants, grant)
+		}
+	}
+	if !decision.Preapprovable {
+		decision.Grants = nil
+	}
+	decision.Reason = "This would " + strings.Join(actions, ", and ") + "."
+	return decision
+}

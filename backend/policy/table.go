@@ -1,0 +1,52 @@
+package policy
+
+// reach is how far a standing approval of one effect extends.
+type reach int
+
+const (
+	thisCall reach = iota
+	sameTarget
+	anyTarget
+)
+
+type row struct {
+	readOnly, ask, auto Verdict
+	reach               reach
+	// action completes "This would …", and label completes "Allow …".
+	action, label string
+}
+
+var table = map[Kind]row{
+	Read:               {Allow, Allow, Allow, anyTarget, "read the workspace", "reading"},
+	PrivateRead:        {NeedsApproval, NeedsApproval, NeedsApproval, sameTarget, "read a secret file or something outside the workspace", "reading"},
+	Edit:               {Deny, NeedsApproval, Allow, anyTarget, "change a file", "edits"},
+	Command:            {Allow, Allow, Allow, sameTarget, "run a command", "this command"},
+	WritingCommand:     {Deny, NeedsApproval, Allow, sameTarget, "let a command change the workspace", "this command"},
+	DestructiveCommand: {Deny, NeedsApproval, NeedsApproval, sameTarget, "let a command destroy what undo cannot restore", "this command"},
+	NetworkCommand:     {Deny, NeedsApproval, NeedsApproval, sameTarget, "let a command use the network", "this command with network"},
+	UnconfinedCommand:  {Deny, NeedsApproval, NeedsApproval, sameTarget, "run a command without a sandbox", "this command without a sandbox"},
+	ProtectedChange:    {Deny, NeedsApproval, NeedsApproval, thisCall, "change what grants rights or runs later, such as .git or an agent file", ""},
+}
+
+// verdict treats an unknown mode as the strictest.
+func (r row) verdict(mode Mode) Verdict {
+	switch mode {
+	case Auto:
+		return r.auto
+	case Ask:
+		return r.ask
+	default:
+		return r.readOnly
+	}
+}
+
+func grantFor(effect Effect) (grant Grant, grantable bool) {
+	switch table[effect.Kind].reach {
+	case anyTarget:
+		return Grant{Kind: effect.Kind}, true
+	case sameTarget:
+		return Grant(effect), true
+	default:
+		return Grant{}, false
+	}
+}

@@ -1,0 +1,100 @@
+package workspace
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// dependencyFolders hold what a package manager or a compiler put there.
+var dependencyFolders = []string{
+	"node_modules", "bower_components", ".venv", "venv", "site-packages", "__pycache__", ".tox", ".mypy_cache",
+	".pytest_cache", ".ruff_cache", ".gradle", ".next", ".hg", ".svn",
+}
+
+// ignoreRules are the .gitignore lines in force in a folder, weakest first.
+type ignoreRules struct {
+	lines []ignoreLine
+	inGit bool
+}
+
+type ignoreLine struct {
+	// base is the slash-separated absolute path, ending in a slash, that an anchored glob is relative to.
+	base, glob                    string
+	anchored, negated, folderOnly bool
+}
+
+// rulesAbove gathers the rules that the folders above dir, up to its repository's root, lay on it.
+// A folder that those rules ignore was asked for by name, so it starts afresh.
+func rulesAbove(dir string) ignoreRules {
+	repository, found := FindRepository(dir)
+	if !found || repository.Root == dir {
+		return ignoreRules{}
+	}
+	parent := filepath.Dir(dir)
+	rules := rulesAbove(parent).entering(parent, parent == repository.Root)
+	if rules.ignore(dir, true) {
+		return ignoreRules{}
+	}
+	return rules
+}
+
+// entering adds a folder's own rules. A repository's root drops those from above, as git does.
+func (r ignoreRules) entering(dir string, isRepository bool) ignoreRules {
+	if isRepository {
+		repository, _ := FindRepository(dir)
+		r = ignoreRules{inGit: true}.with(dir, filepath.Join(repository.CommonDir, "info", "exclude"))
+	}
+	return r.with(dir, filepath.Join(dir, ".gitignore"))
+}
+
+var literalBraces = strings.NewReplacer("{", `\{`, "}", `\}`)
+
+func (r ignoreRules) with(dir, file string) ignoreRules {
+	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() {
+		return r
+	}
+	raw, _ := os.ReadFile(file) // Like git, carry on without rules that cannot be read.
+	r.lines = slices.Clip(r.lines)
+	for glob := range strings.SplitSeq(Text(raw), "\n") {
+		if !strings.HasSuffix(glob, `\ `) {
+			glob = strings.TrimRight(glob, " ")
+		}
+		if glob == "" || glob[0] == '#' {
+			continue
+		}
+		line := ignoreLine{base: strings.TrimSuffix(filepath.ToSlash(dir), "/") + "/"}
+		glob, line.negated = strings.CutPrefix(glob, "!")
+		glob, line.folderOnly = strings.CutSuffix(glob, "/")
+		line.anchored = strings.Contains(glob, "/")
+		if strings.HasSuffix(glob, "/**") {
+			glob += "/*" // To git it matches what is in the folder, and not the folder.
+		}
+		line.glob = literalBraces.Replace(strings.TrimPrefix(glob, "/"))
+		r.lines = append(r.lines, line)
+	}
+	return r
+}
+
+// ignore judges one entry of a folder that is itself not ignored.
+func (r ignoreRules) ignore(abs string, isFolder bool) bool {
+	abs = filepath.ToSlash(abs)
+	name := path.Base(abs)
+	if name == ".git" {
+		return true
+	}
+	for _, line := range slices.Backward(r.lines) {
+		subject := name
+		if line.anchored {
+			subject = strings.TrimPrefix(abs, line.base)
+		}
+		if (isFolder || !line.folderOnly) && doublestar.MatchUnvalidated(line.glob, subject) {
+			return !line.negated
+		}
+	}
+	return isFolder && !r.inGit && slices.Contains(dependencyFolders, name)
+}
