@@ -13,14 +13,15 @@ import (
 	"drover/backend/feed"
 )
 
-// maxBodyBytes leaves room for the largest message that the engine accepts, escaped as JSON.
-const maxBodyBytes = 32 << 20
+// MaxBodyBytes leaves room for the largest message that the engine accepts, escaped as JSON.
+const MaxBodyBytes = 32 << 20
 
 // Services are what the API serves.
 type Services struct {
-	Home   string
-	Feed   *feed.Feed
-	Engine *engine.Engine
+	Home    string
+	Feed    *feed.Feed
+	Engine  *engine.Engine
+	Process Process
 }
 
 // Handler serves the API under /api.
@@ -43,10 +44,12 @@ func register(mux *http.ServeMux, services Services) huma.API {
 	config := huma.DefaultConfig("Drover", "1")
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "/api/openapi", "", "", nil
 	api := humago.New(mux, config)
+	services.registerEngine(api)
 	services.registerFeed(api)
 	services.registerChats(api)
 	services.registerRuns(api)
 	services.registerApprovals(api)
+	services.registerWorkspaces(api)
 	return api
 }
 
@@ -79,7 +82,7 @@ func operation(method, path, summary string) huma.Operation {
 		Method:       method,
 		Path:         "/api" + path,
 		Summary:      summary,
-		MaxBodyBytes: maxBodyBytes,
+		MaxBodyBytes: MaxBodyBytes,
 	}
 }
 
