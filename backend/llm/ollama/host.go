@@ -1,0 +1,107 @@
+// Package ollama is the llm.Host for an Ollama server, old (0.24) or current (0.30 and later).
+package ollama
+
+import (
+	"context"
+	"net"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/ollama/ollama/api"
+
+	"drover/backend/llm"
+)
+
+// metadataTimeout bounds the calls that load no model. A chat has no limit: the server is silent while it queues,
+// loads, reads the prompt and writes a tool call.
+const metadataTimeout = 10 * time.Second
+
+// Host is one Ollama server.
+type Host struct {
+	address *url.URL
+	client  *api.Client
+	memory  func() Memory
+
+	mu    sync.Mutex
+	shown map[string]*api.ShowResponse // by digest
+	known map[string]Model             // by canonical name, as last described
+}
+
+var _ llm.Host = (*Host)(nil)
+
+var hosts sync.Map
+
+// New returns the host at a URL. Callers that name the same URL share what is known of its models.
+func New(baseURL string) *Host {
+	address := parseAddress(baseURL)
+	host, _ := hosts.LoadOrStore(address.String(), &Host{
+		address: address,
+		client:  api.NewClient(address, http.DefaultClient),
+		memory:  localMemory,
+		shown:   map[string]*api.ShowResponse{},
+		known:   map[string]Model{},
+	})
+	return host.(*Host)
+}
+
+// Name implements llm.Host.
+func (h *Host) Name() string { return "Ollama" }
+
+// URL is the host's address without its password, fit to be shown.
+func (h *Host) URL() string { return h.address.Redacted() }
+
+// Local reports whether the host is on this machine.
+func (h *Host) Local() bool {
+	name := h.address.Hostname()
+	return strings.EqualFold(name, "localhost") || net.ParseIP(name).IsLoopback()
+}
+
+// Memory is what the host has for models. It is zero for another machine, since Ollama does not tell.
+func (h *Host) Memory() Memory {
+	if !h.Local() {
+		return Memory{}
+	}
+	return h.memory()
+}
+
+// Client gives access to the rest of Ollama's API. Pass its errors through Explain.
+func (h *Host) Client() *api.Client { return h.client }
+
+// Version is the server's version, and so the way to see whether it answers.
+func (h *Host) Version(ctx context.Context) (string, error) {
+	return ask(ctx, h, "", h.client.Version)
+}
+
+// LoadedWindow implements llm.Host.
+func (h *Host) LoadedWindow(ctx context.Context, model string) (int, error) {
+	loaded, err := h.Loaded(ctx)
+	if err != nil {
+		return 0, err
+	}
+	for _, running := range loaded {
+		if SameName(running.Name, model) {
+			return running.ContextLength, nil
+		}
+	}
+	return 0, nil
+}
+
+// Loaded lists the models that are in memory.
+func (h *Host) Loaded(ctx context.Context) ([]api.ProcessModelResponse, error) {
+	running, err := ask(ctx, h, "", h.client.ListRunning)
+	if err != nil {
+		return nil, err
+	}
+	return running.Models, nil
+}
+
+// ask makes a metadata call, about a model or about none.
+func ask[T any](ctx context.Context, h *Host, model string, call func(context.Context) (T, error)) (T, error) {
+	limited, cancel := context.WithTimeout(ctx, metadataTimeout)
+	defer cancel()
+	answer, err := call(limited)
+	return answer, h.Explain(ctx, model, err)
+}
