@@ -1,0 +1,38 @@
+// Package builtin assembles the tools that every Drover has.
+package builtin
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"drover/backend/policy"
+	"drover/backend/tool"
+	"drover/backend/tool/clock"
+	"drover/backend/tool/files"
+)
+
+// Tools returns the tools that can be used in the mode, always in the same order, so that prompts stay cacheable.
+// The home is Drover's: the tools guard it, and the sandbox keeps its build caches there.
+func Tools(home string, mode policy.Mode) []tool.Tool {
+	tools := []tool.Tool{files.Read(), files.Ls(), files.Glob(), files.Grep()}
+	if mode != policy.ReadOnly {
+		tools = append(tools, files.Edit(), files.Write())
+	}
+	tools = append(tools, clock.CurrentTime(time.Now))
+	for i, unguarded := range tools {
+		tools[i] = guarding{unguarded, home}
+	}
+	return tools
+}
+
+// guarding keeps a tool out of Drover's home, should the workspace hold it.
+type guarding struct {
+	tool.Tool
+	home string
+}
+
+func (g guarding) Plan(ctx context.Context, env tool.Env, args json.RawMessage) (tool.Plan, error) {
+	env.Workspace = env.Workspace.Guarding(g.home)
+	return g.Tool.Plan(ctx, env, args)
+}

@@ -1,0 +1,123 @@
+package files
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"drover/backend/policy"
+	"drover/backend/tool"
+	"drover/backend/workspace"
+)
+
+const readAgain = "Read it again, then repeat the change."
+
+func requireInside(path workspace.Path) error {
+	if !path.Inside {
+		return fmt.Errorf("%s is outside the workspace, where nothing can be written. Give a path relative to the workspace, like src/main.py.", path.Name)
+	}
+	return nil
+}
+
+// rewriting plans a change to an existing file. The rewrite function gets and returns text with LF endings.
+func rewriting(env tool.Env, path workspace.Path, rewrite func(text string) (string, error)) (tool.Plan, error) {
+	change, err := rewritten(env, path, rewrite)
+	switch {
+	case err == nil:
+		return changing(env.Workspace, path, change), nil
+	case path.Secret:
+		// Why a change does not fit tells something of the content, so that waits for approval too.
+		return looking(path, func(context.Context) (tool.Result, error) { return tool.Result{}, err }), nil
+	default:
+		return tool.Plan{}, err
+	}
+}
+
+func rewritten(env tool.Env, path workspace.Path, rewrite func(text string) (string, error)) (workspace.Change, error) {
+	raw, err := path.Read(workspace.MaxFileSize)
+	if err != nil {
+		return workspace.Change{}, err
+	}
+	if version, seen := env.Seen[path.Name]; seen && version != workspace.Version(raw) {
+		return workspace.Change{}, fmt.Errorf("%s %w. %s", path.Name, workspace.ErrChanged, readAgain)
+	}
+	text, err := rewrite(workspace.Text(raw))
+	if err != nil {
+		return workspace.Change{}, err
+	}
+	after := workspace.EncodeLike(raw, withEndingsOf(string(workspace.Decode(raw)), text))
+	if bytes.Equal(after, raw) {
+		return workspace.Change{}, fmt.Errorf("Nothing changed: %s already has exactly that text.", path.Name)
+	}
+	return workspace.Change{Path: path.Name, Before: raw, After: after}, nil
+}
+
+// changing binds the plan to the exact change that its diff shows.
+func changing(ws *workspace.Workspace, path workspace.Path, change workspace.Change) tool.Plan {
+	var plan tool.Plan
+	if path.Secret && !change.Created {
+		plan = looking(path, nil)
+	}
+	kind := policy.Edit
+	if path.Protected {
+		kind, plan.Reason = policy.ProtectedChange, path.Name+" can grant rights or run later."
+	}
+	plan.Effects = append(plan.Effects, policy.Effect{Kind: kind, Target: path.Name})
+	plan.Diff = change.Diff()
+	plan.Run = func(context.Context, func(string)) (tool.Result, error) {
+		if err := ws.Apply(change); errors.Is(err, workspace.ErrChanged) {
+			return tool.Result{}, fmt.Errorf("%w %s", err, readAgain)
+		} else if err != nil {
+			return tool.Result{}, err
+		}
+		added, removed := change.Lines()
+		verb, summary := "Changed", fmt.Sprintf("+%d −%d", added, removed)
+		if change.Created {
+			verb = "Created"
+		}
+		return tool.Result{
+			Text:    fmt.Sprintf("%s %s (%s).", verb, path.Name, summary),
+			Summary: summary,
+			Seen:    map[string]string{path.Name: workspace.Version(change.After)},
+			Changes: []workspace.Change{change},
+		}, nil
+	}
+	return plan
+}
+
+func toLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
+
+// withEndingsOf gives each line of text that is also in original its ending there, and the others the commonest.
+func withEndingsOf(original, text string) string {
+	crlf, all := strings.Count(original, "\r\n"), strings.Count(original, "\n")
+	common := func(lines string) string {
+		if 2*crlf > all {
+			return strings.ReplaceAll(lines, "\n", "\r\n")
+		}
+		return lines
+	}
+	if crlf == 0 || crlf == all {
+		return common(text)
+	}
+	var out strings.Builder
+	plain, lines, offset := toLF(original), strings.SplitAfter(original, "\n"), 0
+	take := func(until int) string {
+		count := strings.Count(plain[offset:until], "\n")
+		if until == len(plain) {
+			count = len(lines)
+		}
+		taken := strings.Join(lines[:count], "")
+		lines, offset = lines[count:], until
+		return taken
+	}
+	for _, edit := range udiff.Lines(plain, text) {
+		out.WriteString(take(edit.Start))
+		take(edit.End)
+		out.WriteString(common(edit.New))
+	}
+	return out.String() + take(len(plain))
+}
