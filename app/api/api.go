@@ -11,6 +11,7 @@ import (
 
 	"drover/backend/engine"
 	"drover/backend/feed"
+	"drover/backend/models"
 )
 
 // MaxBodyBytes leaves room for the largest message that the engine accepts, escaped as JSON.
@@ -21,6 +22,7 @@ type Services struct {
 	Home    string
 	Feed    *feed.Feed
 	Engine  *engine.Engine
+	Models  *models.Manager
 	Process Process
 }
 
@@ -49,6 +51,9 @@ func register(mux *http.ServeMux, services Services) huma.API {
 	services.registerChats(api)
 	services.registerRuns(api)
 	services.registerApprovals(api)
+	services.registerModels(api)
+	services.registerSettings(api)
+	services.registerAgents(api)
 	services.registerWorkspaces(api)
 	return api
 }

@@ -59,6 +59,19 @@ func (h *Host) Local() bool {
 	return strings.EqualFold(name, "localhost") || net.ParseIP(name).IsLoopback()
 }
 
+// Vacant reports whether an Ollama could be started at the host's address: a plain one on this machine, where
+// nothing listens.
+func (h *Host) Vacant(ctx context.Context) bool {
+	if !h.Local() || h.address.Scheme != "http" || h.address.Path != "" {
+		return false
+	}
+	connection, err := new(net.Dialer).DialContext(ctx, "tcp", h.address.Host)
+	if err == nil {
+		connection.Close()
+	}
+	return err != nil && ctx.Err() == nil
+}
+
 // Memory is what the host has for models. It is zero for another machine, since Ollama does not tell.
 func (h *Host) Memory() Memory {
 	if !h.Local() {

@@ -1,0 +1,66 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"drover/backend/models"
+)
+
+// OllamaHost carries the client's OLLAMA_HOST, so that it manages the Ollama that its runs use.
+type OllamaHost struct {
+	OllamaHost string `query:"ollama_host" doc:"The client's OLLAMA_HOST, if it has one."`
+}
+
+func (h OllamaHost) environ() []string { return []string{"OLLAMA_HOST=" + h.OllamaHost} }
+
+// NewModel asks for a model to be added.
+type NewModel struct {
+	Source  string   `json:"source" doc:"A name in Ollama's library, a Hugging Face repository, or the absolute path of a GGUF file or a folder."`
+	Environ []string `json:"environ,omitempty" doc:"The client's environment. It is never stored."`
+}
+
+func (s Services) registerModels(api huma.API) {
+	route(api, http.MethodGet, "/models", "Describe Ollama, its models, downloads and suggestions",
+		func(ctx context.Context, in *OllamaHost) (models.ModelOverview, error) {
+			overview, err := s.Models.Overview(ctx, in.environ())
+			return overview, withRefusal(err)
+		})
+
+	route(api, http.MethodPost, "/models", "Begin to add a model",
+		func(ctx context.Context, in *struct{ Body NewModel }) (models.Download, error) {
+			download, err := s.Models.Add(ctx, in.Body.Source, in.Body.Environ)
+			return download, withRefusal(err)
+		})
+
+	action(api, http.MethodDelete, "/models", "Remove a model",
+		func(ctx context.Context, in *struct {
+			OllamaHost
+			Name string `query:"name" required:"true" minLength:"1"`
+		}) error {
+			return withRefusal(s.Models.Remove(ctx, in.Name, in.environ()))
+		})
+
+	action(api, http.MethodDelete, "/downloads/{id}", "Cancel a download, or dismiss a finished one",
+		func(_ context.Context, in *struct {
+			ID string `path:"id"`
+		}) error {
+			s.Models.Cancel(in.ID)
+			return nil
+		})
+
+	action(api, http.MethodPost, "/ollama/start", "Start Ollama, and wait until it answers",
+		func(ctx context.Context, in *OllamaHost) error {
+			return withRefusal(s.Models.EnsureRunning(ctx, in.environ()...))
+		})
+}
+
+func withRefusal(err error) error {
+	if errors.Is(err, models.ErrRefused) {
+		return huma.Error400BadRequest(err.Error())
+	}
+	return err
+}

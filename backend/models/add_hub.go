@@ -1,0 +1,93 @@
+package models
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"drover/backend/llm"
+)
+
+// abandonedAfter is how long an interrupted download is kept for resuming.
+const abandonedAfter = 7 * 24 * time.Hour
+
+// addFromHub imports a repository's safetensors, and leaves any other kind to Ollama's own download.
+func (j *job) addFromHub(ctx context.Context) error {
+	from := newHub(j.source.repository, j.environ)
+	if strings.Contains(strings.ToLower(from.id+from.tag), "gguf") && j.source.library == "" {
+		return j.pull(ctx, from.pullName())
+	}
+	j.progress("Looking it up", 0, 0)
+	files, err := from.safetensors(ctx)
+	switch {
+	case err == nil:
+		return j.importFromHub(ctx, from, files)
+	case !errors.Is(err, errAbsent):
+		return err
+	}
+	if j.source.library != "" {
+		if _, err := from.stat(ctx, ".gitattributes"); err != nil { // every repository has this file
+			return j.pull(ctx, j.source.library)
+		}
+	}
+	return j.pull(ctx, from.pullName())
+}
+
+func (j *job) importFromHub(ctx context.Context, from hub, files []hubFile) error {
+	quantization, err := j.quantization(ctx, cmp.Or(from.tag, defaultQuantization))
+	if err != nil {
+		return err
+	}
+	plan := importPlan{name: modelName(path.Base(from.id), quantization), quantization: quantization}
+	j.setModel(plan.name)
+	if _, err := j.host.Find(ctx, plan.name); err == nil {
+		j.note(fmt.Sprintf("%s was installed already. To download it afresh, remove it first.", plan.name))
+		return nil
+	}
+
+	folder := filepath.Join(j.manager.downloadsFolder(), key(j.host.URL(), from.endpoint, from.repository))
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	resumable := true
+	defer func() {
+		if !resumable || errors.Is(context.Cause(ctx), errCancelled) {
+			_ = os.RemoveAll(folder) // removeAbandoned has another try
+		}
+	}()
+
+	progress := &meter{ctx: ctx, job: j, step: "Downloading"}
+	for _, file := range files {
+		progress.total += file.size
+	}
+	for _, file := range files {
+		// A copy is named after its version, so that a file which has changed on the hub is never resumed.
+		part := importFile{name: file.name, path: filepath.Join(folder, key(file)), digest: file.digest}
+		if err := from.fetch(ctx, file, part.path, progress); err != nil {
+			return err
+		}
+		plan.files = append(plan.files, part)
+	}
+	err = j.importModel(ctx, plan)
+	resumable = err != nil && (ctx.Err() != nil || errors.Is(err, llm.ErrUnreachable) || errors.Is(err, llm.ErrCutStream))
+	return err
+}
+
+func key(parts ...any) string { return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendln(nil, parts...))) }
+
+// removeAbandoned frees the space of downloads that nobody came back for. What it cannot remove stays for next time.
+func removeAbandoned(downloads string) {
+	folders, _ := os.ReadDir(downloads)
+	for _, folder := range folders {
+		if info, err := folder.Info(); err == nil && time.Since(info.ModTime()) > abandonedAfter {
+			_ = os.RemoveAll(filepath.Join(downloads, folder.Name()))
+		}
+	}
+}

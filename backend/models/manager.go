@@ -1,0 +1,168 @@
+// Package models looks after Ollama and what is installed in it: it finds and starts the server, and lists, adds,
+// suggests and removes models.
+//
+// A method's environ is the calling client's environment, or nil. It can hold OLLAMA_HOST, HF_ENDPOINT and HF_TOKEN.
+package models
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ollama/ollama/api"
+
+	"drover/backend/config"
+	"drover/backend/feed"
+	"drover/backend/llm"
+	"drover/backend/llm/ollama"
+)
+
+// ErrRefused marks an error that the user can put right, as its message says.
+var ErrRefused = errors.New("refused")
+
+type refusal struct{ error }
+
+func (r refusal) Unwrap() []error { return []error{r.error, ErrRefused} }
+
+func refuse(format string, args ...any) error { return refusal{fmt.Errorf(format, args...)} }
+
+// Manager serves one Drover home. It is safe for concurrent use.
+type Manager struct {
+	home string
+	feed *feed.Feed
+	// locate finds the Ollama program, or returns "".
+	locate func() string
+
+	// starting is held while Ollama is being started, so that nobody reports it as stopped meanwhile.
+	starting sync.Mutex
+
+	ctx     context.Context
+	close   context.CancelFunc
+	workers sync.WaitGroup
+
+	mu   sync.Mutex
+	jobs []*job
+}
+
+// New returns a manager that announces its changes as feed.Models.
+func New(home string, changes *feed.Feed) *Manager {
+	m := &Manager{home: home, feed: changes, locate: locateOllama}
+	m.ctx, m.close = context.WithCancel(context.Background())
+	m.workers.Go(func() { removeAbandoned(m.downloadsFolder()) })
+	return m
+}
+
+// Close interrupts the downloads, which go on from where they were when added again. It leaves Ollama running.
+func (m *Manager) Close() {
+	m.close()
+	m.workers.Wait()
+}
+
+func (m *Manager) downloadsFolder() string { return filepath.Join(m.home, "downloads") }
+
+func (m *Manager) host(environ []string) (*ollama.Host, config.Settings, error) {
+	settings, err := config.Load(m.home)
+	if err != nil {
+		return nil, settings, refusal{err}
+	}
+	return ollama.New(ollama.Address(settings.Model.BaseURL, environ)), settings, nil
+}
+
+// ModelOverview is everything that the Models page shows.
+type ModelOverview struct {
+	Host        ModelHost         `json:"host"`
+	Models      []InstalledModel  `json:"models"`
+	Default     string            `json:"default" doc:"The model that a new chat would use, or empty if there is none."`
+	Chosen      bool              `json:"chosen,omitempty" doc:"The settings name the default, so it may not be installed."`
+	Downloads   []Download        `json:"downloads"`
+	Suggestions []ModelSuggestion `json:"suggestions" doc:"Models that are not installed, best first."`
+}
+
+// InstalledModel is a model that the host has.
+type InstalledModel struct {
+	Name         string `json:"name"`
+	Size         int64  `json:"size" doc:"Bytes on disk."`
+	Parameters   int64  `json:"parameters,omitempty"`
+	Quantization string `json:"quantization,omitempty"`
+	Window       int    `json:"window,omitempty" doc:"The longest context that the weights support."`
+	Chat         bool   `json:"chat" doc:"False for an embedding model, which a model picker should leave out."`
+	Tools        bool   `json:"tools"`
+	Thinking     bool   `json:"thinking"`
+	Vision       bool   `json:"vision"`
+	Loaded       bool   `json:"loaded"`
+	Remote       bool   `json:"remote" doc:"Requests to it leave this machine."`
+	Cloud        bool   `json:"cloud" doc:"It runs at ollama.com."`
+}
+
+// Overview describes the host and its models. A host that does not answer is a state, not an error.
+func (m *Manager) Overview(ctx context.Context, environ []string) (ModelOverview, error) {
+	host, settings, err := m.host(environ)
+	if err != nil {
+		return ModelOverview{}, err
+	}
+	// Downloads are read first, so that one shown as done has its model in the list.
+	overview := ModelOverview{
+		Downloads: m.downloads(),
+		Host:      m.status(ctx, host),
+		Models:    []InstalledModel{},
+		Default:   settings.Model.Name,
+		Chosen:    settings.Model.Name != "",
+	}
+	if overview.Host.State == Running {
+		if err := overview.list(ctx, host); err != nil {
+			overview.Host.State, overview.Host.Advice = Unreachable, err.Error()
+		}
+	}
+	overview.Suggestions = slices.DeleteFunc(suggest(host.Memory()), func(s ModelSuggestion) bool {
+		return slices.ContainsFunc(overview.Models, func(m InstalledModel) bool { return ollama.SameName(m.Name, s.Name) })
+	})
+	return overview, ctx.Err()
+}
+
+func (o *ModelOverview) list(ctx context.Context, host *ollama.Host) error {
+	installed, err := host.Models(ctx)
+	if err != nil {
+		return err
+	}
+	loaded, err := host.Loaded(ctx)
+	if err != nil {
+		return err
+	}
+	if best, err := host.Best(installed); err == nil && !o.Chosen {
+		o.Default = best.Name
+	}
+	for _, model := range installed {
+		if ollama.SameName(model.Name, o.Default) {
+			o.Default = model.Name
+		}
+		o.Models = append(o.Models, InstalledModel{
+			Name: model.Name, Size: model.Size, Parameters: model.Parameters, Quantization: model.Quantization, Window: model.TrainedWindow,
+			Chat: model.Chat, Tools: model.Tools, Thinking: model.Thinking, Vision: model.Vision, Remote: model.Remote, Cloud: model.Cloud,
+			Loaded: slices.ContainsFunc(loaded, func(running api.ProcessModelResponse) bool { return running.Name == model.Name }),
+		})
+	}
+	slices.SortFunc(o.Models, func(a, b InstalledModel) int { return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
+	return nil
+}
+
+// Remove deletes a model from the host.
+func (m *Manager) Remove(ctx context.Context, name string, environ []string) error {
+	host, _, err := m.host(environ)
+	if err != nil {
+		return err
+	}
+	m.awaitStart()
+	err = host.Explain(ctx, name, host.Client().Delete(ctx, &api.DeleteRequest{Model: strings.TrimSpace(name)}))
+	switch {
+	case errors.Is(err, llm.ErrModelMissing):
+		return refuse("No model named %s is installed. `drover models` lists those that are.", name)
+	case err != nil:
+		return refusal{err}
+	}
+	m.feed.Publish(feed.Models)
+	return nil
+}
