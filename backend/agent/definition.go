@@ -3,6 +3,7 @@ package agent
 
 import (
 	"drover/backend/config"
+	"drover/backend/config/document"
 	"drover/backend/llm"
 )
 
@@ -22,12 +23,47 @@ type Definition struct {
 	// Color is one of blue, green, teal, purple, pink, orange, yellow and red.
 	Color   string
 	BuiltIn bool
+	// MCPServers names the servers that the definition asks for.
+	MCPServers []string
+
+	Source Source
+	Path   string // empty for a built-in
+	// Notes says what in the definition was ignored or read differently than written.
+	Notes []string
+	// Hides lists where the same name is defined with lower precedence.
+	Hides []Origin
+}
+
+// Source is a place that definitions come from.
+type Source string
+
+// The sources, in order of precedence.
+const (
+	FromProject     Source = "project"
+	FromHome        Source = "home"
+	FromSettings    Source = "settings"
+	FromOllamaAgent Source = "ollama-agent"
+	FromDrover      Source = "built-in"
+)
+
+// Origin is where a definition is written.
+type Origin struct {
+	Source Source `json:"source" enum:"project,home,settings,ollama-agent,built-in"`
+	Path   string `json:"path" doc:"Empty for a built-in agent."`
+}
+
+// Broken is a definition that did not load.
+type Broken struct {
+	document.Flaw
+	Source Source `json:"source" enum:"project,home,settings,ollama-agent,built-in"`
+	Name   string `json:"name" doc:"The agent that it was meant to define, or empty."`
 }
 
 // Registry is the agents that a workspace can use.
 type Registry struct {
 	// Agents holds the winning definition of each name, in order of precedence.
 	Agents []Definition
+	Broken []Broken
 }
 
 // Load reads every definition afresh. A broken one never affects another.

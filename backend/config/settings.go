@@ -1,7 +1,8 @@
-// Package config reads and writes Drover's home: its settings and the lead's persona.
+// Package config reads and writes Drover's home, its settings and the lead's persona, and finds a project's own files.
 package config
 
 import (
+	"drover/backend/config/document"
 	"drover/backend/llm"
 	"drover/backend/policy"
 )
@@ -27,6 +28,8 @@ type Settings struct {
 	Model       Model
 	Delegation  Delegation
 	Permissions Permissions
+	// Warnings lists what was ignored.
+	Warnings []document.Flaw
 }
 
 // Model configures the lead's model, which subagents inherit.
@@ -35,8 +38,12 @@ type Model struct {
 	BaseURL       string // empty means OLLAMA_HOST, else Ollama's default
 	ContextWindow Window
 	Effort        llm.Effort
-	Guidance      Guidance
-	Sampling      llm.Sampling
+	// EffortWord is the effort as it was written, such as "max", which prompt templates compare against.
+	EffortWord string
+	Guidance   Guidance
+	Sampling   llm.Sampling
+	// InheritedFrom is the path of ollama-agent's settings when these values are theirs.
+	InheritedFrom string
 }
 
 // Delegation configures subagents.
@@ -50,14 +57,11 @@ type Permissions struct {
 	Mode policy.Mode
 }
 
-// Home is DROVER_HOME, else ~/.drover.
-func Home() (string, error) { return "", nil }
-
-// Load reads the settings afresh. An error names the file, the line and the fix.
-func Load(home string) (Settings, error) { return Settings{}, nil }
-
-// Soul is the lead's persona from SOUL.md, or empty.
-func Soul(home string) (string, error) { return "", nil }
-
-// ProjectInstructions is the AGENTS.md, else the CLAUDE.md, that applies to a workspace, or empty.
-func ProjectInstructions(workspace string) (string, error) { return "", nil }
+// Defaults is what an empty settings file means.
+func Defaults() Settings {
+	return Settings{
+		Model:       Model{Effort: llm.EffortOff, EffortWord: string(llm.EffortOff), Guidance: GuidanceAuto},
+		Delegation:  Delegation{Enabled: true},
+		Permissions: Permissions{Mode: policy.Ask},
+	}
+}

@@ -1,0 +1,62 @@
+package config
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"drover/backend/config/document"
+)
+
+const folderName = ".drover"
+
+// Home is DROVER_HOME, else ~/.drover, as an absolute path. It may not exist yet.
+func Home() (string, error) {
+	if home := os.Getenv("DROVER_HOME"); home != "" {
+		return filepath.Abs(home)
+	}
+	user, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("Drover cannot find your home folder (%w). Set DROVER_HOME to the folder that it should use.", err)
+	}
+	return filepath.Join(user, folderName), nil
+}
+
+// SettingsPath is where a home keeps its settings.
+func SettingsPath(home string) string { return filepath.Join(home, "settings.yaml") }
+
+// OllamaAgentPath is where ollama-agent keeps its settings, or empty for a user with no home folder.
+func OllamaAgentPath() string { return inUserHome(".ollama-agent", "settings.yaml") }
+
+func inUserHome(names ...string) string {
+	user, err := os.UserHomeDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(user, filepath.Join(names...))
+}
+
+func soulPath(home string) string { return filepath.Join(home, "SOUL.md") }
+
+// Soul is the lead's persona from SOUL.md, or empty.
+func Soul(home string) (string, error) { return readProse(soulPath(home)) }
+
+// SaveSoul replaces the lead's persona.
+func SaveSoul(home, persona string) error {
+	if len(persona) >= document.MaxBytes {
+		return document.Flawf(0, "The persona is larger than 1 MB. Shorten it.")
+	}
+	if _, err := Soul(home); err != nil {
+		return err
+	}
+	return replaceFile(soulPath(home), strings.TrimSpace(persona)+"\n")
+}
+
+func readProse(path string) (string, error) {
+	text, err := document.ReadOptional(path)
+	if err != nil {
+		return "", document.In(path, err)
+	}
+	return strings.TrimSpace(text), nil
+}

@@ -1,0 +1,111 @@
+package config
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// ProjectInstructions is the AGENTS.md, else the CLAUDE.md, that applies to a workspace, or empty. It is the nearest
+// one up to the git root. A link that leaves the project is passed over, or a cloned repository could have any of the
+// user's files sent to the model.
+func ProjectInstructions(workspace string) (string, error) {
+	folders := upToGitRoot(workspace)
+	for _, folder := range folders {
+		entries, _ := os.ReadDir(folder) // a folder that cannot be listed offers none
+		for _, name := range []string{"AGENTS.md", "CLAUDE.md"} {
+			for _, entry := range entries {
+				path := filepath.Join(folder, entry.Name())
+				if strings.EqualFold(entry.Name(), name) && !entry.IsDir() && IsProjectFile(folders[len(folders)-1], path) {
+					return readProse(path)
+				}
+			}
+		}
+	}
+	return "", nil
+}
+
+// Project is the nearest .drover folder at or above a workspace.
+type Project struct {
+	// Folder is the .drover folder itself.
+	Folder string
+	// Root bounds where links in Folder may lead: the git root, else the folder that holds Folder.
+	Root string
+}
+
+// FindProject looks for a workspace's project. Drover's own home never counts as one, and the search does not leave
+// a git repository, or climb into a folder that every user can write to, such as /tmp.
+func FindProject(home, workspace string) (Project, bool) {
+	for i, folder := range ancestors(workspace) {
+		if info, err := os.Stat(folder); err != nil || (i > 0 && isShared(info)) {
+			break
+		}
+		candidate := filepath.Join(folder, folderName)
+		info, err := os.Stat(candidate)
+		if err == nil && info.IsDir() && !isSame(info, home) && !isSame(info, inUserHome(folderName)) {
+			folders := upToGitRoot(folder)
+			return Project{Folder: candidate, Root: folders[len(folders)-1]}, true
+		}
+		if isGitRoot(folder) {
+			break
+		}
+	}
+	return Project{}, false
+}
+
+// IsProjectFile reports whether path, with its links followed, is inside root, which must be free of links. A link to
+// a file that is not Markdown does not count, since that could be a secret such as .env.
+func IsProjectFile(root, path string) bool {
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return false
+	}
+	relative, err := filepath.Rel(root, target)
+	return err == nil && filepath.IsLocal(relative) && (target == path || IsMarkdown(target))
+}
+
+// IsMarkdown reports whether a file is named as Markdown.
+func IsMarkdown(path string) bool {
+	extension := strings.ToLower(filepath.Ext(path))
+	return extension == ".md" || extension == ".markdown"
+}
+
+// upToGitRoot lists a folder and those above it in its repository. Outside a repository it lists the folder alone.
+func upToGitRoot(start string) []string {
+	folders := ancestors(start)
+	for i, folder := range folders {
+		if isGitRoot(folder) {
+			return folders[:i+1]
+		}
+	}
+	return folders[:min(1, len(folders))]
+}
+
+// ancestors lists a folder and all those above it, free of links. It is empty if there is no such folder.
+func ancestors(start string) []string {
+	folder, err := filepath.Abs(start)
+	if err == nil {
+		folder, err = filepath.EvalSymlinks(folder)
+	}
+	if start == "" || err != nil {
+		return nil
+	}
+	folders := []string{folder}
+	for filepath.Dir(folder) != folder {
+		folder = filepath.Dir(folder)
+		folders = append(folders, folder)
+	}
+	return folders
+}
+
+func isGitRoot(folder string) bool {
+	_, err := os.Lstat(filepath.Join(folder, ".git"))
+	return err == nil
+}
+
+func isShared(folder os.FileInfo) bool { return folder.Mode()&os.ModeSticky != 0 }
+
+func isSame(info os.FileInfo, path string) bool {
+	other, err := os.Stat(path)
+	return err == nil && os.SameFile(info, other)
+}
