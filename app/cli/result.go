@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"drover/backend/view"
+)
+
+// runResult is what "drover run --json" prints.
+type runResult struct {
+	Status  string        `json:"status"`
+	Answer  string        `json:"answer"`
+	Chat    string        `json:"chat"`
+	Runs    []runSummary  `json:"runs"`
+	Usage   view.Usage    `json:"usage"`
+	Problem *view.Problem `json:"problem,omitempty"`
+	Needs   []string      `json:"needs,omitempty"`
+}
+
+type runSummary struct {
+	Agent   string       `json:"agent"`
+	Model   string       `json:"model"`
+	Status  string       `json:"status"`
+	Receipt view.Receipt `json:"receipt"`
+}
+
+// resultOf sums up a turn of the lead that has ended.
+func resultOf(runs transcript, turn view.Run) runResult {
+	end := turn.Items[len(turn.Items)-1].End
+	result := runResult{Status: end.Status, Answer: end.Answer}
+	result.add(runs, turn)
+	return result
+}
+
+// add counts a run, and then those that it delegated to.
+func (r *runResult) add(runs transcript, run view.Run) {
+	summary := runSummary{Agent: run.Agent, Model: run.Runtime.Model, Status: run.Status, Receipt: run.Receipt}
+	for _, item := range run.Items {
+		if end := item.End; end != nil {
+			summary.Model, summary.Status, summary.Receipt = cmp.Or(end.Model, summary.Model), end.Status, end.Receipt
+			r.Usage.Requests += end.Usage.Requests
+			r.Usage.PromptTokens += end.Usage.PromptTokens
+			r.Usage.OutputTokens += end.Usage.OutputTokens
+			r.Usage.ModelSeconds += end.Usage.ModelSeconds
+			r.Needs = slices.Compact(slices.Sorted(slices.Values(append(r.Needs, end.Needs...))))
+			if r.Status != "completed" {
+				r.Problem = cmp.Or(r.Problem, end.Problem)
+			}
+		}
+	}
+	r.Runs = append(r.Runs, summary)
+	for _, item := range run.Items {
+		if item.Call != nil && item.Call.Run != "" {
+			r.add(runs, runs[item.Call.Run])
+		}
+	}
+}
+
+// conclude says what is left to say, and picks the exit status.
+func (r *runner) conclude(result runResult, failure error) error {
+	if _, isUsage := errors.AsType[usageError](failure); isUsage {
+		return failure
+	}
+	if failure != nil && result.Status == "" {
+		result = runResult{Status: "stopped", Runs: []runSummary{}}
+		if !errors.Is(failure, context.Canceled) {
+			result.Status, result.Problem = "failed", &view.Problem{Code: "other", Message: failure.Error()}
+		}
+	}
+	result.Chat = r.chat
+	if wantsJSON(r.cmd) {
+		if err := printJSON(r.cmd, result); err != nil {
+			return err
+		}
+	}
+	switch {
+	case result.Status == "completed":
+		r.advise(result)
+		return nil
+	case r.cmd.Context().Err() != nil:
+		return exitInterrupted
+	case failure != nil:
+		return failure
+	}
+	r.advise(result)
+	if result.Status == "partial" || result.Status == "denied" {
+		return exitPartial
+	}
+	return exitFailed
+}
+
+// advise prints the command that takes the turn further.
+func (r *runner) advise(result runResult) {
+	switch problem := result.Problem; {
+	case len(result.Needs) > 0:
+		r.flags.allow = append(r.flags.allow, result.Needs...)
+		r.cmd.PrintErrf("There was no terminal to ask for approval. To approve in advance and try again:\n  %s\n", r.retryCommand())
+	case problem != nil && result.Status == "failed":
+		r.cmd.PrintErrf("Your prompt is kept. To send it again:\n  %s\n", r.retryCommand())
+		if problem.Code == "model_missing" && problem.Agent != "" {
+			r.flags.leadModel = true
+			r.cmd.PrintErrf("Or, to let %s use the lead's model:\n  %s\n", oneLine(problem.Agent), r.retryCommand())
+		}
+	}
+}
+
+func (r *runner) retryCommand() string {
+	words := []string{"drover", "run", "--chat", r.chat, "--retry"}
+	if r.flags.agent != "" {
+		words = append(words, "--agent", r.flags.agent)
+	}
+	for _, tool := range r.flags.allow {
+		words = append(words, "--allow", tool)
+	}
+	if r.flags.leadModel {
+		words = append(words, "--lead-model")
+	}
+	for i, word := range words {
+		words[i], _ = syntax.Quote(word, syntax.LangBash) // fails only on a NUL, which no argument can hold
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"drover/backend/view"
+)
+
+const (
+	leadAgent = "lead"
+	// subjectWidth keeps a long command or task from flooding the activity.
+	subjectWidth = 160
+)
+
+// transcript is a chat's runs by id, each with all of its items.
+type transcript map[string]view.Run
+
+func (t transcript) apply(update view.ChatUpdate) {
+	for _, run := range update.Runs {
+		items := make([]view.Item, run.ItemCount)
+		copy(items, t[run.ID].Items)
+		for _, item := range run.Items {
+			items[item.Index] = item
+		}
+		run.Items = items
+		t[run.ID] = run
+	}
+}
+
+func settled(call *view.Call) bool {
+	return !slices.Contains([]string{"pending", "waiting", "running"}, call.Status)
+}
+
+// speaksForItself reports whether a call started a subagent, whose receipt is then its outcome.
+func speaksForItself(runs transcript, call *view.Call) bool { return runs[call.Run].EndedAt != nil }
+
+func activityLine(mark, agent, text string) string {
+	return fmt.Sprintf("%s [%s] %s", mark, oneLine(agent), oneLine(text))
+}
+
+func callLine(agent string, call *view.Call) string {
+	if call.Subject == "" {
+		return activityLine("⚙", agent, call.Tool)
+	}
+	return activityLine("⚙", agent, call.Tool+": "+shorten(call.Subject, subjectWidth))
+}
+
+func outcomeLine(agent string, call *view.Call) string {
+	if call.Status == "ok" {
+		return activityLine("✓", agent, call.Tool+" "+cmp.Or(call.Summary, "done"))
+	}
+	outcome := call.Tool + " " + call.Status
+	if call.Summary != "" && !strings.EqualFold(call.Summary, call.Status) {
+		outcome += ": " + call.Summary
+	}
+	return activityLine("✗", agent, outcome)
+}
+
+func noticeLine(agent string, notice *view.Notice) string {
+	return activityLine("!", agent, notice.Text)
+}
+
+func receiptLine(agent string, end *view.End) string {
+	parts := slices.DeleteFunc([]string{end.Status, end.Receipt.Summary, end.Model}, func(part string) bool { return part == "" })
+	return activityLine("■", agent, strings.Join(parts, " · "))
+}

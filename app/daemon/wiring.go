@@ -1,0 +1,76 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"log"
+
+	"drover/app/api"
+	"drover/backend/config"
+	"drover/backend/engine"
+	"drover/backend/feed"
+	"drover/backend/llm"
+	"drover/backend/llm/ollama"
+	"drover/backend/models"
+	"drover/backend/policy"
+	"drover/backend/tool"
+	"drover/backend/tool/builtin"
+)
+
+// parts are the backend, put together. This file is the only place that chooses the engine's host and tools.
+type parts struct{ api.Services }
+
+func assemble(ctx context.Context, home string) (*parts, error) {
+	changes := feed.New()
+	manager := models.New(home, changes)
+	core, err := engine.Open(engine.Options{
+		Home: home,
+		Feed: changes,
+		Host: func(settings config.Settings, environ []string) llm.Host {
+			return startedHost{ollama.New(ollama.Address(settings.Model.BaseURL, environ)), manager, environ}
+		},
+		Tools: func(mode policy.Mode) []tool.Tool { return builtin.Tools(home, mode) },
+	})
+	if err != nil {
+		manager.Close()
+		return nil, err
+	}
+	go func() {
+		if err := manager.EnsureRunning(ctx); err != nil && ctx.Err() == nil {
+			log.Print(err)
+		}
+	}()
+	return &parts{api.Services{Home: home, Feed: changes, Engine: core, Models: manager}}, nil
+}
+
+func (p *parts) busy() bool { return p.Engine.Busy() || p.Models.Busy() }
+
+func (p *parts) close() error {
+	p.Models.Close()
+	return p.Engine.Close()
+}
+
+// startedHost makes a run's first call wait for an Ollama that is starting, and starts one that has stopped.
+type startedHost struct {
+	llm.Host
+	manager *models.Manager
+	environ []string
+}
+
+func (h startedHost) Describe(ctx context.Context, model string) (llm.Info, error) {
+	info, err := h.Host.Describe(ctx, model)
+	if !errors.Is(err, llm.ErrUnreachable) {
+		return info, err
+	}
+	if err := h.manager.EnsureRunning(ctx, h.environ...); err != nil {
+		return info, unreachable{err}
+	}
+	return h.Host.Describe(ctx, model)
+}
+
+// unreachable is the manager's advice, which knows whether Ollama is installed, as the failure that the engine acts on.
+type unreachable struct{ error }
+
+func (u unreachable) Unwrap() []error { return []error{u.error, llm.ErrUnreachable} }
+
+func sandboxStatus() api.EngineSandbox { return api.EngineSandbox{} }
