@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"net/http"
-	"path/filepath"
+	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -68,11 +68,16 @@ func ListAgents(home, workspace string) Agents {
 		Agents:     []Agent{},
 		Problems:   append([]agent.Broken{}, registry.Broken...),
 		Enabled:    settings.Delegation.Enabled,
-		HomeFolder: filepath.Join(home, "agents"),
+		HomeFolder: agent.HomeFolder(home),
+	}
+	if workspace != "" {
+		listing.ProjectFolder = agent.ProjectFolder(home, workspace)
 	}
 	if err != nil {
 		problem := document.In(config.SettingsPath(home), err)
-		listing.Problems = append(listing.Problems, agent.Broken{Flaw: problem, Source: agent.FromSettings})
+		if !slices.ContainsFunc(listing.Problems, func(b agent.Broken) bool { return b.Flaw == problem }) {
+			listing.Problems = append(listing.Problems, agent.Broken{Flaw: problem, Source: agent.FromSettings})
+		}
 	}
 	for _, definition := range registry.Agents {
 		listing.Agents = append(listing.Agents, describeAgent(definition, settings.Model))

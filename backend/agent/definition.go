@@ -58,17 +58,3 @@ type Broken struct {
 	Source Source `json:"source" enum:"project,home,settings,ollama-agent,built-in"`
 	Name   string `json:"name" doc:"The agent that it was meant to define, or empty."`
 }
-
-// Registry is the agents that a workspace can use.
-type Registry struct {
-	// Agents holds the winning definition of each name, in order of precedence.
-	Agents []Definition
-	Broken []Broken
-}
-
-// Load reads every definition afresh. A broken one never affects another.
-func Load(home, workspace string, settings config.Settings) Registry { return Registry{} }
-
-// Find looks an agent up by name, in any letter case. The error says why a broken definition did not load, or lists
-// the names that exist.
-func (r Registry) Find(name string) (Definition, error) { return Definition{}, nil }

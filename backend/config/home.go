@@ -9,7 +9,8 @@ import (
 	"drover/backend/config/document"
 )
 
-const folderName = ".drover"
+// FolderName is the name of the default home, and of a project's own folder.
+const FolderName = ".drover"
 
 // Home is DROVER_HOME, else ~/.drover, as an absolute path. It may not exist yet.
 func Home() (string, error) {
@@ -20,7 +21,7 @@ func Home() (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("Drover cannot find your home folder (%w). Set DROVER_HOME to the folder that it should use.", err)
 	}
-	return filepath.Join(user, folderName), nil
+	return filepath.Join(user, FolderName), nil
 }
 
 // SettingsPath is where a home keeps its settings.

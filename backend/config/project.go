@@ -40,9 +40,9 @@ func FindProject(home, workspace string) (Project, bool) {
 		if info, err := os.Stat(folder); err != nil || (i > 0 && isShared(info)) {
 			break
 		}
-		candidate := filepath.Join(folder, folderName)
+		candidate := filepath.Join(folder, FolderName)
 		info, err := os.Stat(candidate)
-		if err == nil && info.IsDir() && !isSame(info, home) && !isSame(info, inUserHome(folderName)) {
+		if err == nil && info.IsDir() && !isSame(info, home) && !isSame(info, inUserHome(FolderName)) {
 			folders := upToGitRoot(folder)
 			return Project{Folder: candidate, Root: folders[len(folders)-1]}, true
 		}
