@@ -44,6 +44,9 @@ func (s Services) registerModels(api huma.API) {
 			return withRefusal(s.Models.Remove(ctx, in.Name, in.environ()))
 		})
 
+	route(api, http.MethodGet, "/downloads", "List the downloads, without asking Ollama anything",
+		func(context.Context, *struct{}) ([]models.Download, error) { return s.Models.Downloads(), nil })
+
 	action(api, http.MethodDelete, "/downloads/{id}", "Cancel a download, or dismiss a finished one",
 		func(_ context.Context, in *struct {
 			ID string `path:"id"`

@@ -29,6 +29,11 @@ func (j *job) addFromHub(ctx context.Context) error {
 	switch {
 	case err == nil:
 		return j.importFromHub(ctx, from, files)
+	case errors.Is(err, errHubUnreachable) && j.source.library != "":
+		if j.pull(ctx, j.source.library) == nil {
+			return nil
+		}
+		return err
 	case !errors.Is(err, errAbsent):
 		return err
 	}

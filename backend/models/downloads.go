@@ -1,7 +1,6 @@
 package models
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -120,10 +119,11 @@ func (m *Manager) Await(ctx context.Context, id string) (Download, error) {
 
 // Busy reports whether a download is running.
 func (m *Manager) Busy() bool {
-	return slices.ContainsFunc(m.downloads(), func(d Download) bool { return d.State == Downloading })
+	return slices.ContainsFunc(m.Downloads(), func(d Download) bool { return d.State == Downloading })
 }
 
-func (m *Manager) downloads() []Download {
+// Downloads lists those that run and the latest that ended, oldest first.
+func (m *Manager) Downloads() []Download {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	downloads := make([]Download, len(m.jobs))
@@ -193,7 +193,7 @@ func (j *job) update(change func(*Download)) {
 }
 
 func (j *job) progress(step string, completed, total int64) {
-	j.update(func(d *Download) { d.Step, d.Completed, d.Total = cmp.Or(step, d.Step), completed, total })
+	j.update(func(d *Download) { d.Step, d.Completed, d.Total = step, completed, total })
 }
 
 func (j *job) setModel(name string) { j.update(func(d *Download) { d.Model = name }) }

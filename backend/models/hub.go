@@ -15,6 +15,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"drover/backend/shellenv"
 )
 
 const (
@@ -29,6 +31,8 @@ const (
 // errAbsent stands for a missing file and for a missing or private repository, which the hub does not tell apart.
 var errAbsent = errors.New("the hub has no such file")
 
+var errHubUnreachable = errors.New("Hugging Face could not be reached")
+
 // hub reads one Hugging Face repository. It asks for files by name, because mirrors often cannot list them.
 type hub struct {
 	repository
@@ -36,9 +40,9 @@ type hub struct {
 }
 
 func newHub(from repository, environ []string) hub {
-	environ = append(userEnviron(), environ...)
-	endpoint := strings.TrimRight(cmp.Or(lookup(environ, "HF_ENDPOINT"), "https://huggingface.co"), "/")
-	return hub{repository: from, endpoint: endpoint, token: lookup(environ, "HF_TOKEN")}
+	environ = userEnviron(environ)
+	endpoint := strings.TrimRight(cmp.Or(shellenv.Get(environ, "HF_ENDPOINT"), "https://huggingface.co"), "/")
+	return hub{repository: from, endpoint: endpoint, token: strings.TrimSpace(shellenv.Get(environ, "HF_TOKEN"))}
 }
 
 // hubFile is one version of a file.
@@ -67,7 +71,7 @@ func (h hub) request(ctx context.Context, method, name string, offset int64) (*h
 	}
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
-		return nil, fmt.Errorf("Hugging Face could not be reached (%w). Check the connection and add the model again.", errors.Unwrap(err))
+		return nil, fmt.Errorf("%w (%w). Check the connection and add the model again.", errHubUnreachable, errors.Unwrap(err))
 	}
 	if response.StatusCode < http.StatusMultipleChoices {
 		return response, nil

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,6 +20,7 @@ import (
 	"drover/backend/feed"
 	"drover/backend/llm"
 	"drover/backend/llm/ollama"
+	"drover/backend/shellenv"
 )
 
 // ErrRefused marks an error that the user can put right, as its message says.
@@ -72,6 +74,12 @@ func (m *Manager) host(environ []string) (*ollama.Host, config.Settings, error) 
 	return ollama.New(ollama.Address(settings.Model.BaseURL, environ)), settings, nil
 }
 
+// userEnviron adds the login shell's variables to the client's and this process's. A window opened from the desktop
+// has none of them, and they are where people set OLLAMA_MODELS and HF_TOKEN.
+func userEnviron(client []string) []string {
+	return slices.Concat(shellenv.Login(), os.Environ(), client)
+}
+
 // ModelOverview is everything that the Models page shows.
 type ModelOverview struct {
 	Host        ModelHost         `json:"host"`
@@ -106,7 +114,7 @@ func (m *Manager) Overview(ctx context.Context, environ []string) (ModelOverview
 	}
 	// Downloads are read first, so that one shown as done has its model in the list.
 	overview := ModelOverview{
-		Downloads: m.downloads(),
+		Downloads: m.Downloads(),
 		Host:      m.status(ctx, host),
 		Models:    []InstalledModel{},
 		Default:   settings.Model.Name,
@@ -145,7 +153,9 @@ func (o *ModelOverview) list(ctx context.Context, host *ollama.Host) error {
 			Loaded: slices.ContainsFunc(loaded, func(running api.ProcessModelResponse) bool { return running.Name == model.Name }),
 		})
 	}
-	slices.SortFunc(o.Models, func(a, b InstalledModel) int { return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
+	slices.SortFunc(o.Models, func(a, b InstalledModel) int {
+		return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name))
+	})
 	return nil
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"drover/backend/feed"
 	"drover/backend/llm/ollama"
+	"drover/backend/shellenv"
 )
 
 const startPatience = 30 * time.Second
@@ -74,8 +75,10 @@ func (m *Manager) EnsureRunning(ctx context.Context, environ ...string) error {
 	if err != nil {
 		return err
 	}
-	m.starting.Lock()
-	defer m.starting.Unlock()
+	if host.Local() {
+		m.starting.Lock()
+		defer m.starting.Unlock()
+	}
 	switch status := m.probe(ctx, host); status.State {
 	case Running:
 		return nil
@@ -102,7 +105,7 @@ func (m *Manager) start(ctx context.Context, host *ollama.Host) error {
 	defer log.Close()
 
 	server := exec.Command(m.locate(), "serve")
-	server.Env = append(userEnviron(), "OLLAMA_HOST="+address.Host)
+	server.Env = shellenv.Set(userEnviron(nil), "OLLAMA_HOST", address.Host)
 	server.Dir, server.Stdout, server.Stderr, server.SysProcAttr = os.TempDir(), log, log, detached()
 	if err := server.Start(); err != nil {
 		return fmt.Errorf("Ollama could not be started: %w. Install it again from https://ollama.com/download.", err)
@@ -136,7 +139,7 @@ func locateOllama() string {
 	if path, err := exec.LookPath("ollama"); err == nil {
 		return path
 	}
-	folders := filepath.SplitList(lookup(userEnviron(), "PATH"))
+	folders := filepath.SplitList(shellenv.Get(shellenv.Login(), "PATH"))
 	userHome, _ := os.UserHomeDir() // without one, the places under it are relative and are skipped
 	switch runtime.GOOS {
 	case "darwin":

@@ -77,8 +77,8 @@ func parseHubAddress(text string) (source, error) {
 	if len(segments) >= 4 && (segments[2] == "tree" || segments[2] == "blob" || segments[2] == "resolve") {
 		found.revision = segments[3]
 	}
-	if file := cmp.Or(address.Query().Get("show_file_info"), path.Base(address.Path)); found.tag == "" && len(segments) != 2 && isGGUF(file) {
-		found.tag = file
+	if file := cmp.Or(address.Query().Get("show_file_info"), path.Join(segments[min(4, len(segments)):]...)); isGGUF(file) {
+		found.tag = path.Base(file)
 	}
 	return source{repository: found}, nil
 }

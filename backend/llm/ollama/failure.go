@@ -58,7 +58,7 @@ func (h *Host) Explain(ctx context.Context, model string, err error) error {
 		return h.unreachable()
 	case is[api.AuthorizationError](err):
 		return fail(err, "Ollama at %s wants you to sign in. For a cloud model run `ollama signin`; for a proxy, put the user and password in the address.", h.URL())
-	case is[*net.OpError](err), errors.Is(err, io.ErrUnexpectedEOF), strings.HasPrefix(said, "{") && !json.Valid([]byte(said)):
+	case isCut(err):
 		return cutStream()
 	case status.StatusCode == http.StatusNotFound && model != "" && strings.Contains(said, "model"):
 		return missing(model)
@@ -75,19 +75,23 @@ func (h *Host) Explain(ctx context.Context, model string, err error) error {
 	}
 }
 
-// explainChat adds the failures that only a generation has.
+// explainChat adds the failure that only a generation has. It is looked for first, because its message can quote
+// whatever the model wrote.
 func (h *Host) explainChat(ctx context.Context, model string, err error) error {
-	said := err.Error()
-	status, hasStatus := errors.AsType[api.StatusError](err)
-	if hasStatus {
-		said = status.ErrorMessage
+	said, fromParser := err.Error(), !is[*url.Error](err) && !isCut(err)
+	if status, ok := errors.AsType[api.StatusError](err); ok {
+		said, fromParser = status.ErrorMessage, status.StatusCode == http.StatusInternalServerError
 	}
-	explained := h.Explain(ctx, model, err)
-	unexplained := errors.Is(explained, err) && ctx.Err() == nil
-	if unexplained && (!hasStatus || status.StatusCode == http.StatusInternalServerError) && malformedText.MatchString(said) {
-		return fail(llm.ErrMalformedCall, "%s wrote a tool call that Ollama could not read (%s). Try again, or choose another model.", model, said)
+	if fromParser && malformedText.MatchString(said) {
+		return fail(llm.ErrMalformedCall, "%s wrote a tool call that Ollama could not read (%.200s). Try again, or choose another model.", model, said)
 	}
-	return explained
+	return h.Explain(ctx, model, err)
+}
+
+// isCut recognizes a broken connection. The client reports one that broke within a line as that part of the line.
+func isCut(err error) bool {
+	partOfLine := strings.HasPrefix(err.Error(), "{") && !json.Valid([]byte(err.Error()))
+	return partOfLine || is[*net.OpError](err) || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
 func is[E error](err error) bool {

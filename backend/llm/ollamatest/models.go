@@ -229,6 +229,10 @@ func (s *Server) admitCreate(request api.CreateRequest) (created Model, refusal 
 	if !model.ParseName(request.Model).IsValid() {
 		return Model{}, "invalid model name"
 	}
+	// Current no longer converts safetensors to GGUF, and knows only the quantizations of MLX.
+	if !s.legacy() && strings.Contains(request.Quantize, "_") {
+		return Model{}, fmt.Sprintf("unsupported quantize type %q: supported types are int4, int8, nvfp4, mxfp4, mxfp8", request.Quantize)
+	}
 	created, derived := find(s.models, request.From)
 	if !derived && len(request.Files) == 0 {
 		return Model{}, "neither 'from' or 'files' was specified"
@@ -237,10 +241,6 @@ func (s *Server) admitCreate(request api.CreateRequest) (created Model, refusal 
 		if !s.blobs[request.Files[name]] {
 			return Model{}, "blob not found for " + name
 		}
-	}
-	// Current no longer converts safetensors to GGUF, and knows only the quantizations of MLX.
-	if !s.legacy() && strings.Contains(request.Quantize, "_") {
-		return Model{}, fmt.Sprintf("unsupported quantize type %q: supported types are int4, int8, nvfp4, mxfp4, mxfp8", request.Quantize)
 	}
 	created.Name = request.Model
 	created.Template = cmp.Or(request.Template, created.Template)
