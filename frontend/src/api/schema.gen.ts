@@ -4,6 +4,23 @@
  */
 
 export interface paths {
+    "/api/agents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a workspace's subagents and the definitions that did not load */
+        get: operations["get-agents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/chats": {
         parameters: {
             query?: never;
@@ -161,6 +178,74 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/downloads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the downloads, without asking Ollama anything */
+        get: operations["get-downloads"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/downloads/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Cancel a download, or dismiss a finished one */
+        delete: operations["delete-downloads-by-id"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/engine": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Describe the engine */
+        get: operations["get-engine"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/engine/quit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Stop the engine */
+        post: operations["post-engine-quit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/feed": {
         parameters: {
             query?: never;
@@ -170,6 +255,57 @@ export interface paths {
         };
         /** Wait for changes after a cursor */
         get: operations["get-feed"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the text of a file in a workspace */
+        get: operations["get-file"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Complete a file's name, best match first */
+        get: operations["get-files"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/folders": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the folders in a folder, by default the user's home */
+        get: operations["get-folders"];
         put?: never;
         post?: never;
         delete?: never;
@@ -212,10 +348,122 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Describe Ollama, its models, downloads and suggestions */
+        get: operations["get-models"];
+        put?: never;
+        /** Begin to add a model */
+        post: operations["post-models"];
+        /** Remove a model */
+        delete: operations["delete-models"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/ollama/start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start Ollama, and wait until it answers */
+        post: operations["post-ollama-start"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the settings, also when their file is broken */
+        get: operations["get-settings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Change the given settings */
+        patch: operations["patch-settings"];
+        trace?: never;
+    };
+    "/api/workspace": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Check a folder and resolve its path */
+        get: operations["get-workspace"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        Agent: {
+            /** @enum {string} */
+            color: "blue" | "green" | "teal" | "purple" | "pink" | "orange" | "yellow" | "red";
+            /**
+             * Format: int64
+             * @description Tokens; 0 lets the engine pick, and -1 is max.
+             */
+            context_window: number;
+            description: string;
+            /** @enum {string} */
+            effort: "off" | "low" | "medium" | "high";
+            /** @description Definitions of the same name that this one replaces. */
+            hides: components["schemas"]["Origin"][];
+            inherited: components["schemas"]["Inherited"];
+            instructions: string;
+            /** Format: int64 */
+            max_turns: number;
+            mcp_servers: string[];
+            /** @description Empty when it inherits and no default model is set. */
+            model: string;
+            name: string;
+            /** @description What was ignored, or read differently than written. */
+            notes: string[];
+            /** @description Empty for a built-in agent. */
+            path: string;
+            /** @enum {string} */
+            source: "project" | "home" | "settings" | "ollama-agent" | "built-in";
+            /** Format: double */
+            temperature?: number;
+            tools: string[];
+        };
+        Agents: {
+            /** @description In order of precedence. */
+            agents: components["schemas"]["Agent"][];
+            /** @description False when subagents are turned off in the settings. */
+            enabled: boolean;
+            home_folder: string;
+            problems: components["schemas"]["Broken"][];
+            /** @description Empty without a workspace. It may not exist yet. */
+            project_folder: string;
+        };
         Answer: {
             /** @enum {string} */
             decision: "once" | "chat" | "project" | "deny";
@@ -240,6 +488,19 @@ export interface components {
         Argument: {
             name: string;
             value: string;
+        };
+        Broken: {
+            /**
+             * Format: int64
+             * @description Zero when the flaw is with the whole file.
+             */
+            line: number;
+            /** @description The agent that it was meant to define, or empty. */
+            name: string;
+            path: string;
+            reason: string;
+            /** @enum {string} */
+            source: "project" | "home" | "settings" | "ollama-agent" | "built-in";
         };
         Call: {
             arguments?: components["schemas"]["Argument"][];
@@ -303,6 +564,28 @@ export interface components {
             runs?: components["schemas"]["Run"][];
             undo?: components["schemas"]["UndoOffer"];
         };
+        Download: {
+            /**
+             * Format: int64
+             * @description Bytes of this step.
+             */
+            completed: number;
+            id: string;
+            /** @description Why it failed, or something to know about the added model. */
+            message?: string;
+            /** @description The name that it is installed under, once known. */
+            model?: string;
+            source: string;
+            /** @enum {string} */
+            state: "running" | "done" | "failed";
+            /** @description What is happening, such as Downloading. */
+            step: string;
+            /**
+             * Format: int64
+             * @description Bytes of this step, or 0 if it cannot be measured.
+             */
+            total: number;
+        };
         End: {
             /** @description The turn's reports and closing reply together, for clients with no transcript. */
             answer?: string;
@@ -317,6 +600,19 @@ export interface components {
             status: "completed" | "partial" | "denied" | "failed" | "stopped";
             /** @description This run's own, without its subagents'. */
             usage: components["schemas"]["Usage"];
+        };
+        EngineInfo: {
+            home: string;
+            /** Format: int64 */
+            pid: number;
+            sandbox: components["schemas"]["EngineSandbox"];
+            /** @description The release, a plus sign and the build. */
+            version: string;
+        };
+        EngineSandbox: {
+            available: boolean;
+            /** @description Why not, and what to do about it. */
+            reason?: string;
         };
         ErrorDetail: {
             /** @description Where the error occurred, e.g. 'body.items[3].tags' or 'path.thing-id' */
@@ -359,6 +655,31 @@ export interface components {
              */
             type?: string;
         };
+        FileText: {
+            /** @description Relative to the workspace. */
+            path: string;
+            text: string;
+        };
+        Flaw: {
+            /**
+             * Format: int64
+             * @description Zero when the flaw is with the whole file.
+             */
+            line: number;
+            path: string;
+            reason: string;
+        };
+        Folder: {
+            name: string;
+            path: string;
+        };
+        FolderListing: {
+            /** @description Hidden folders are left out. */
+            folders: components["schemas"]["Folder"][];
+            /** @description Absent at the root of a disk. */
+            parent?: string;
+            path: string;
+        };
         Grant: {
             id: string;
             label: string;
@@ -367,6 +688,38 @@ export interface components {
             target?: string;
             /** @description The chat's title or the project's folder. */
             where: string;
+        };
+        Inherited: {
+            context_window: boolean;
+            effort: boolean;
+            model: boolean;
+            temperature: boolean;
+        };
+        InstalledModel: {
+            /** @description False for an embedding model, which a model picker should leave out. */
+            chat: boolean;
+            /** @description It runs at ollama.com. */
+            cloud: boolean;
+            loaded: boolean;
+            name: string;
+            /** Format: int64 */
+            parameters?: number;
+            quantization?: string;
+            /** @description Requests to it leave this machine. */
+            remote: boolean;
+            /**
+             * Format: int64
+             * @description Bytes on disk.
+             */
+            size: number;
+            thinking: boolean;
+            tools: boolean;
+            vision: boolean;
+            /**
+             * Format: int64
+             * @description The longest context that the weights support.
+             */
+            window?: number;
         };
         Item: {
             call?: components["schemas"]["Call"];
@@ -401,6 +754,51 @@ export interface components {
             id: string;
             text: string;
         };
+        ModelHost: {
+            address: string;
+            /** @description What is wrong and what to do, unless it is running. */
+            advice?: string;
+            /**
+             * Format: int64
+             * @description Bytes, if it is on this machine.
+             */
+            gpu_memory?: number;
+            name: string;
+            /** @description It is on another machine. */
+            remote?: boolean;
+            /** @enum {string} */
+            state: "running" | "stopped" | "not_installed" | "unreachable";
+            /**
+             * Format: int64
+             * @description Bytes, if it is on this machine.
+             */
+            system_memory?: number;
+            version?: string;
+        };
+        ModelOverview: {
+            /** @description The settings name the default, so it may not be installed. */
+            chosen?: boolean;
+            /** @description The model that a new chat would use, or empty if there is none. */
+            default: string;
+            downloads: components["schemas"]["Download"][];
+            host: components["schemas"]["ModelHost"];
+            models: components["schemas"]["InstalledModel"][];
+            /** @description Models that are not installed, best first. */
+            suggestions: components["schemas"]["ModelSuggestion"][];
+        };
+        ModelSuggestion: {
+            name: string;
+            /** @description The best one for this machine. */
+            recommended?: boolean;
+            /**
+             * Format: int64
+             * @description Roughly the bytes to download.
+             */
+            size: number;
+            /** @description It runs here, but not at full speed. */
+            slow?: boolean;
+            summary: string;
+        };
         NewChat: {
             /** @description Kept in memory only. */
             incognito?: boolean;
@@ -410,8 +808,20 @@ export interface components {
             /** @description An absolute path. */
             workspace: string;
         };
+        NewModel: {
+            /** @description The client's environment. It is never stored. */
+            environ?: string[];
+            /** @description A name in Ollama's library, a Hugging Face repository, or the absolute path of a GGUF file or a folder. */
+            source: string;
+        };
         Notice: {
             text: string;
+        };
+        Origin: {
+            /** @description Empty for a built-in agent. */
+            path: string;
+            /** @enum {string} */
+            source: "project" | "home" | "settings" | "ollama-agent" | "built-in";
         };
         Problem: {
             /** @description The subagent that needs it. The lead's model can stand in. */
@@ -495,9 +905,70 @@ export interface components {
             /** Format: int64 */
             window: number;
         };
+        Sampling: {
+            /** Format: double */
+            min_p?: number;
+            /** Format: double */
+            presence_penalty?: number;
+            /** Format: double */
+            repeat_penalty?: number;
+            /** Format: double */
+            temperature?: number;
+            /** Format: int64 */
+            top_k?: number;
+            /** Format: double */
+            top_p?: number;
+        };
         Sent: {
             /** @description The turn is over when the lead's run has an end item with this id. */
             id: string;
+        };
+        Settings: {
+            /** @description Empty means OLLAMA_HOST, else Ollama's default. */
+            base_url: string;
+            /**
+             * Format: int64
+             * @description Tokens; 0 lets the engine pick, and -1 is max.
+             */
+            context_window: number;
+            delegation_enabled: boolean;
+            /** @enum {string} */
+            effort: "off" | "low" | "medium" | "high";
+            /** @enum {string} */
+            guidance: "auto" | "on" | "off";
+            /** @description The file that the model's values come from, if not ours. */
+            inherited_from?: string;
+            /**
+             * @description The mode of a new chat.
+             * @enum {string}
+             */
+            mode: "read-only" | "ask" | "auto";
+            /** @description Empty picks an installed model. */
+            model_name: string;
+            path: string;
+            /** @description The text of SOUL.md. */
+            persona: string;
+            /** @description Why the settings cannot be used or changed until the file is fixed. */
+            problem?: components["schemas"]["Flaw"];
+            sampling: components["schemas"]["Sampling"];
+            warnings: components["schemas"]["Flaw"][];
+        };
+        SettingsChange: {
+            base_url?: string;
+            /** Format: int64 */
+            context_window?: number;
+            delegation_enabled?: boolean;
+            /** @enum {string} */
+            effort?: "off" | "low" | "medium" | "high";
+            /** @enum {string} */
+            guidance?: "auto" | "on" | "off";
+            /** @enum {string} */
+            mode?: "read-only" | "ask" | "auto";
+            model_name?: string;
+            persona?: string;
+            sampling?: components["schemas"]["Sampling"];
+            /** @description Options to leave to the model again. */
+            unset_sampling?: ("temperature" | "top_p" | "min_p" | "top_k" | "presence_penalty" | "repeat_penalty")[];
         };
         Steering: {
             text: string;
@@ -546,30 +1017,50 @@ export interface components {
     headers: never;
     pathItems: never;
 }
+export type Agent = components['schemas']['Agent'];
+export type Agents = components['schemas']['Agents'];
 export type Answer = components['schemas']['Answer'];
 export type Approval = components['schemas']['Approval'];
 export type Argument = components['schemas']['Argument'];
+export type Broken = components['schemas']['Broken'];
 export type Call = components['schemas']['Call'];
 export type Changes = components['schemas']['Changes'];
 export type Chat = components['schemas']['Chat'];
 export type ChatChange = components['schemas']['ChatChange'];
 export type ChatUpdate = components['schemas']['ChatUpdate'];
+export type Download = components['schemas']['Download'];
 export type End = components['schemas']['End'];
+export type EngineInfo = components['schemas']['EngineInfo'];
+export type EngineSandbox = components['schemas']['EngineSandbox'];
 export type ErrorDetail = components['schemas']['ErrorDetail'];
 export type ErrorModel = components['schemas']['ErrorModel'];
+export type FileText = components['schemas']['FileText'];
+export type Flaw = components['schemas']['Flaw'];
+export type Folder = components['schemas']['Folder'];
+export type FolderListing = components['schemas']['FolderListing'];
 export type Grant = components['schemas']['Grant'];
+export type Inherited = components['schemas']['Inherited'];
+export type InstalledModel = components['schemas']['InstalledModel'];
 export type Item = components['schemas']['Item'];
 export type Live = components['schemas']['Live'];
 export type Message = components['schemas']['Message'];
+export type ModelHost = components['schemas']['ModelHost'];
+export type ModelOverview = components['schemas']['ModelOverview'];
+export type ModelSuggestion = components['schemas']['ModelSuggestion'];
 export type NewChat = components['schemas']['NewChat'];
+export type NewModel = components['schemas']['NewModel'];
 export type Notice = components['schemas']['Notice'];
+export type Origin = components['schemas']['Origin'];
 export type Problem = components['schemas']['Problem'];
 export type QueuedMessage = components['schemas']['QueuedMessage'];
 export type Receipt = components['schemas']['Receipt'];
 export type Reply = components['schemas']['Reply'];
 export type Run = components['schemas']['Run'];
 export type Runtime = components['schemas']['Runtime'];
+export type Sampling = components['schemas']['Sampling'];
 export type Sent = components['schemas']['Sent'];
+export type Settings = components['schemas']['Settings'];
+export type SettingsChange = components['schemas']['SettingsChange'];
 export type Steering = components['schemas']['Steering'];
 export type UndoOffer = components['schemas']['UndoOffer'];
 export type Undone = components['schemas']['Undone'];
@@ -577,6 +1068,38 @@ export type Usage = components['schemas']['Usage'];
 export type UserMessage = components['schemas']['UserMessage'];
 export type $defs = Record<string, never>;
 export interface operations {
+    "get-agents": {
+        parameters: {
+            query?: {
+                /** @description Without one, no project's agents are listed. */
+                workspace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Agents"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-chats": {
         parameters: {
             query?: never;
@@ -990,6 +1513,123 @@ export interface operations {
             };
         };
     };
+    "get-downloads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Download"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-downloads-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-engine": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EngineInfo"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-engine-quit": {
+        parameters: {
+            query?: {
+                /** @description Answer 409 instead if it has work in progress. */
+                if_idle?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-feed": {
         parameters: {
             query?: {
@@ -1012,6 +1652,104 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Changes"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-file": {
+        parameters: {
+            query: {
+                workspace: string;
+                /** @description A path, or the end of one if only one file has it. */
+                path: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FileText"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-files": {
+        parameters: {
+            query: {
+                workspace: string;
+                query?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string[];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-folders": {
+        parameters: {
+            query?: {
+                /** @description A leading ~ is the user's home. */
+                path?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FolderListing"];
                 };
             };
             /** @description Error */
@@ -1071,6 +1809,226 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-models": {
+        parameters: {
+            query?: {
+                /** @description The client's OLLAMA_HOST, if it has one. */
+                ollama_host?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelOverview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewModel"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Download"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-models": {
+        parameters: {
+            query: {
+                /** @description The client's OLLAMA_HOST, if it has one. */
+                ollama_host?: string;
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-ollama-start": {
+        parameters: {
+            query?: {
+                /** @description The client's OLLAMA_HOST, if it has one. */
+                ollama_host?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Settings"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "patch-settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SettingsChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Settings"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-workspace": {
+        parameters: {
+            query?: {
+                /** @description A leading ~ is the user's home. */
+                path?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Folder"];
+                };
             };
             /** @description Error */
             default: {

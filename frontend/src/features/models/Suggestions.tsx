@@ -1,0 +1,46 @@
+import { Download } from "lucide-react";
+import type { ModelOverview, ModelSuggestion } from "@/api";
+import { Badge, Button, useAction } from "@/ui";
+import { formatBytes, formatMemory } from "./format";
+import { Row, Rows, Section } from "./Section";
+import { addModel } from "./useModels";
+
+export function Suggestions({ overview: { suggestions, downloads, host } }: { overview: ModelOverview }) {
+  if (suggestions.length === 0) return null;
+  const underWay = (name: string) => downloads.some(({ source, state }) => source === name && state === "running");
+  return (
+    <Section title={host.remote ? "Suggested" : "Suggested for this machine"} aside={formatMemory(host)}>
+      <Rows>
+        {suggestions.map((suggestion) => (
+          <SuggestionRow key={suggestion.name} suggestion={suggestion} underWay={underWay(suggestion.name)} />
+        ))}
+      </Rows>
+    </Section>
+  );
+}
+
+function SuggestionRow({ suggestion, underWay }: { suggestion: ModelSuggestion; underWay: boolean }) {
+  const { name, size, summary, recommended, slow } = suggestion;
+  const [add, adding] = useAction(() => addModel(name));
+  return (
+    <Row
+      name={name}
+      badges={
+        <>
+          {recommended && <Badge tone="accent">Recommended</Badge>}
+          {slow && <Badge>Slow here</Badge>}
+        </>
+      }
+      actions={
+        <>
+          <span className="text-xs text-muted tabular-nums">{formatBytes(size)}</span>
+          <Button size="sm" icon={Download} busy={adding || underWay} aria-label={`Download ${name}`} onClick={add}>
+            Download
+          </Button>
+        </>
+      }
+    >
+      {summary}
+    </Row>
+  );
+}

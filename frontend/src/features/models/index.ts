@@ -1,0 +1,3 @@
+export { ModelSetup } from "./ModelSetup";
+export { ModelsPage } from "./ModelsPage";
+export { isReady, useModels } from "./useModels";
