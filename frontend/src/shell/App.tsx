@@ -1,34 +1,60 @@
-import { useEffect } from "react";
-import { api, call, followFeed } from "@/api";
-import { Toaster, TooltipProvider } from "@/ui";
+import { useEffect, useState } from "react";
+import { followFeed, useFeed } from "@/api";
+import { forgetChat } from "@/features/chat/actions";
+import { newChatShortcut } from "@/features/chat/ChatList";
+import { enterFirstWorkspace } from "@/features/workspace/recents";
+import { LoadingState, Spinner, Toaster, TooltipProvider, toastError, useShortcut } from "@/ui";
+import { Crashable } from "./Crashable";
 import { openPage, startChat, useNavigation } from "./navigation";
 import { pages } from "./pages";
+import { Sidebar } from "./Sidebar";
+import { useWindowGuards } from "./windowGuards";
 
 export function App() {
   const { page, chatId } = useNavigation();
-  const Current = pages.find(({ id }) => id === page)?.component;
+  const Page = pages.find(({ id }) => id === page)?.component;
+  const [started, setStarted] = useState(false);
 
-  useEffect(() => void call(api.GET("/api/client")).then(useNavigation.setState), []);
+  useWindowGuards();
+  useShortcut(newChatShortcut, startChat);
+  useShortcut("Mod+,", () => openPage("settings"));
+
+  useEffect(() => {
+    enterFirstWorkspace()
+      .catch(toastError)
+      .then(() => setStarted(true));
+  }, []);
+
   useEffect(() => {
     const following = new AbortController();
-    followFeed(chatId, following.signal, startChat);
+    followFeed(chatId, following.signal, () => chatId && forgetChat(chatId));
     return () => following.abort();
   }, [chatId]);
 
   return (
     <TooltipProvider>
       <div className="flex h-screen">
-        <nav className="flex w-54 shrink-0 flex-col gap-0.5 border-r bg-sidebar p-2">
-          {pages.map(({ id, label, icon: Icon }) => (
-            <button key={id} type="button" onClick={() => openPage(id)} className="flex h-7.5 items-center gap-2 px-2">
-              <Icon />
-              {label}
-            </button>
-          ))}
-        </nav>
-        <main className="flex min-w-0 flex-1">{Current && <Current />}</main>
+        <Sidebar />
+        <main className="flex min-w-0 flex-1 flex-col">
+          <Outage />
+          <div className="flex min-h-0 flex-1">
+            <Crashable key={page}>{started && Page ? <Page /> : <LoadingState label="Starting Drover…" />}</Crashable>
+          </div>
+        </main>
       </div>
       <Toaster />
     </TooltipProvider>
+  );
+}
+
+function Outage() {
+  const outage = useFeed((feed) => feed.outage);
+  if (!outage) return null;
+  return (
+    <div role="alert" className="flex items-center gap-2 border-b border-accent/30 bg-accent/10 px-4 py-2">
+      <Spinner />
+      <b className="font-semibold">Reconnecting…</b>
+      <span className="min-w-0 wrap-anywhere">{outage}</span>
+    </div>
   );
 }

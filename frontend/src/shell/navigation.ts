@@ -1,18 +1,38 @@
 import { create } from "zustand";
+import type { Chat } from "@/api";
 
 export type PageId = "chats" | "agents" | "models" | "settings";
 
-type Place = {
+export type Place = {
   page: PageId;
   /** The folder being worked in. Empty until one is chosen. */
   workspace: string;
   /** Absent for a new chat, which is created by its first message. */
   chatId?: string;
+  incognito?: boolean;
+  /** What has been picked for a new chat. The rest comes from the settings. */
+  choices?: Partial<Pick<Chat, "model" | "mode">>;
   /** Text for the composer, which takes it from here. */
   prefill?: string;
 };
 
-export const useNavigation = create<Place>(() => ({ page: "chats", workspace: "" }));
+const placeKey = "drover.place";
+
+/** Where the user is. It survives a reload, but not the window. */
+export const useNavigation = create<Place>(() => ({
+  page: "chats",
+  workspace: "",
+  ...JSON.parse(sessionStorage.getItem(placeKey) ?? "{}"),
+}));
+
+useNavigation.subscribe(({ page, workspace, chatId, incognito }) => {
+  sessionStorage.setItem(
+    placeKey,
+    JSON.stringify({ page, workspace, chatId: incognito ? undefined : chatId, incognito }),
+  );
+});
+
+const newChat = { chatId: undefined, incognito: false, choices: undefined };
 
 export function useWorkspace(): string {
   return useNavigation((place) => place.workspace);
@@ -22,7 +42,20 @@ export function openPage(page: PageId) {
   useNavigation.setState({ page });
 }
 
-/** Shows a new chat, with `text` waiting in its composer. */
-export function startChat(text?: string) {
-  useNavigation.setState({ page: "chats", chatId: undefined, prefill: text });
+export function openWorkspace(workspace: string) {
+  useNavigation.setState({ ...newChat, workspace });
+}
+
+export function openChat({ id, workspace, incognito }: Chat) {
+  useNavigation.setState({ page: "chats", chatId: id, workspace, incognito });
+}
+
+/** Shows a new chat, with `text` added to its composer. */
+export function startChat(text = "", { incognito = false } = {}) {
+  useNavigation.setState({ ...newChat, page: "chats", incognito, prefill: text });
+}
+
+/** Leaves a chat that no longer exists. Incognito stays on, so that the next message is not stored by surprise. */
+export function leaveChat(id: string) {
+  useNavigation.setState((place) => (place.chatId === id ? { ...newChat, incognito: place.incognito } : place));
 }

@@ -1,12 +1,17 @@
 export { AgentDot } from "./AgentDot";
 export { Badge } from "./Badge";
 export { Button, IconButton } from "./Button";
+export { CopyButton } from "./CopyButton";
 export { Confirm, Dialog } from "./Dialog";
 export { Field } from "./Field";
+export { GrowingTextarea } from "./GrowingTextarea";
 export { Input, Textarea } from "./Input";
+export { guardInputMethod, shortcutLabel, useShortcut } from "./keys";
+export { LineForm } from "./LineForm";
 export { Menu, MenuItem, MenuSeparator } from "./Menu";
 export { Meter } from "./Meter";
 export { Page, PageHeader } from "./Page";
+export { Scrollable } from "./Scrollable";
 export { type Option, Select } from "./Select";
 export { Spinner } from "./Spinner";
 export { Callout, EmptyState, ErrorState, LoadingState } from "./States";

@@ -1,5 +1,81 @@
-import { PageHeader } from "@/ui";
+import { EyeOff, PanelRight } from "lucide-react";
+import { useEffect, useState } from "react";
+import { useNavigation } from "@/shell/navigation";
+import { FileViewer } from "@/transcript/FileViewer";
+import { formatTokens } from "@/transcript/format";
+import { Badge, IconButton, Meter, PageHeader, shortcutLabel, useShortcut } from "@/ui";
+import { ActivityPanel } from "../activity/ActivityPanel";
+import { resetPanel, setPanelOpen, usePanelLayout } from "../activity/panel";
+import { ApprovalDock } from "../approvals/ApprovalDock";
+import { Composer } from "../composer/Composer";
+import { NoWorkspace } from "../workspace/WorkspacePicker";
+import { EmptyChat } from "./EmptyChat";
+import { SandboxNotice } from "./SandboxNotice";
+import { Transcript } from "./Transcript";
+import { UndoOffer } from "./UndoOffer";
+import { leadOf, useChat } from "./useChat";
+
+const activityShortcut = "Mod+\\";
 
 export function ChatPage() {
-  return <PageHeader title="New chat" />;
+  const { workspace, chatId, incognito } = useNavigation();
+  const title = useChat(({ chat }) => chat.title);
+  const panel = usePanelLayout();
+  const [sends, setSends] = useState(0);
+  const togglePanel = () => setPanelOpen(panel === "closed");
+  useShortcut(activityShortcut, togglePanel);
+  useEffect(resetPanel, [chatId]);
+
+  if (!workspace) return <NoWorkspace />;
+  return (
+    <div data-panel={panel} className="relative flex min-w-0 flex-1">
+      <div className="flex min-w-0 flex-1 flex-col">
+        <PageHeader title={title || "New chat"}>
+          {incognito && (
+            <Badge>
+              <EyeOff />
+              Incognito
+            </Badge>
+          )}
+          <ContextMeter />
+          <IconButton
+            icon={PanelRight}
+            label={`Activity (${shortcutLabel(activityShortcut)})`}
+            aria-expanded={panel !== "closed"}
+            onClick={togglePanel}
+          />
+        </PageHeader>
+        {chatId ? <Transcript key={chatId} chatId={chatId} sends={sends} /> : <EmptyChat />}
+        <div className="chat-column flex min-h-0 flex-col gap-2 pb-4.5">
+          <SandboxNotice />
+          {chatId && <UndoOffer chatId={chatId} />}
+          {chatId && <ApprovalDock chatId={chatId} />}
+          <Composer onSend={() => setSends(sends + 1)} />
+        </div>
+      </div>
+      {panel !== "closed" && <ActivityPanel overlay={panel === "over"} />}
+      <FileViewer workspace={workspace} />
+    </div>
+  );
+}
+
+function ContextMeter() {
+  const used = useChat((chat) => leadOf(chat)?.context_used) ?? 0;
+  const size = useChat((chat) => leadOf(chat)?.runtime.window);
+  if (!used || !size) return null;
+  return (
+    <span
+      title="How much of the model's context this chat fills, in tokens"
+      className="flex items-center gap-2 text-xs text-muted"
+    >
+      <Meter
+        label="Context used"
+        value={used}
+        max={size}
+        tone={used / size > 0.85 ? "accent" : "muted"}
+        className="w-13.5"
+      />
+      {formatTokens(used)} of {formatTokens(size)}
+    </span>
+  );
 }

@@ -1,0 +1,118 @@
+import { ChevronDown, ChevronUp, CornerDownRight, Square } from "lucide-react";
+import { memo } from "react";
+import { api, call, type RunState } from "@/api";
+import { Fold } from "@/transcript/Fold";
+import { FollowScroll } from "@/transcript/FollowScroll";
+import { formatRuntime, formatTokens, joinFacts } from "@/transcript/format";
+import { CommonItem, type ItemProps, Rows } from "@/transcript/Rows";
+import { RunStatus } from "@/transcript/RunStatus";
+import { AgentDot, IconButton, LineForm, Meter, useAction } from "@/ui";
+import { stopRun } from "../chat/actions";
+import { paneId, setUnfolded } from "./panel";
+
+type PaneProps = { chatId: string; run: RunState; open: boolean; alone: boolean };
+
+/** One subagent at work: what it runs on, each step it takes, and a way to steer or stop it. */
+export const Pane = memo(function Pane({ chatId, run, open, alone }: PaneProps) {
+  const running = run.status === "running";
+  const [stop, stopping] = useAction(() => stopRun(chatId, run.id));
+
+  async function steer(text: string) {
+    if (!text) return;
+    const path = { chat: chatId, run: run.id };
+    await call(api.POST("/api/chats/{chat}/runs/{run}/messages", { params: { path }, body: { text } }));
+  }
+
+  return (
+    <article
+      id={paneId(run.id)}
+      aria-label={`${run.agent} pane`}
+      tabIndex={-1}
+      className="shrink-0 rounded-lg border bg-card"
+    >
+      <div className="py-1.5 pr-1.5 pl-3">
+        <div className="flex items-center gap-2">
+          <AgentDot color={run.color} />
+          <h3 title={run.title} className="mr-auto max-w-1/2 shrink-0 truncate font-semibold">
+            {run.agent}
+          </h3>
+          <RunStatus run={run} />
+          {running ? (
+            <IconButton
+              icon={Square}
+              label={`Stop ${run.agent}`}
+              disabled={stopping}
+              onClick={stop}
+              className="-ml-1"
+            />
+          ) : (
+            <IconButton
+              icon={open ? ChevronUp : ChevronDown}
+              label={open ? "Fold" : "Unfold"}
+              aria-expanded={open}
+              onClick={() => setUnfolded(run.id, !open)}
+              className="-ml-1"
+            />
+          )}
+        </div>
+        {open && <RuntimeLine run={run} />}
+      </div>
+      {open && (
+        <FollowScroll
+          label={`Steps of ${run.agent}`}
+          className={alone ? "max-h-[calc(100vh-240px)] border-t" : "max-h-[max(160px,50vh-150px)] border-t"}
+        >
+          <Rows chatId={chatId} run={run} itemView={PaneItem} className="py-1.5 pr-8 pl-3 [--row-gap:--spacing(1)]" />
+        </FollowScroll>
+      )}
+      {open && running && (
+        <div className="px-3 pt-1 pb-3">
+          <LineForm
+            aria-label={`Tell ${run.agent} something`}
+            placeholder={`Tell ${run.agent} something…`}
+            maxLength={8000}
+            onSubmit={steer}
+          />
+        </div>
+      )}
+    </article>
+  );
+});
+
+function RuntimeLine({ run: { runtime, step, max_steps, context_used } }: { run: RunState }) {
+  const described = joinFacts(formatRuntime(runtime), runtime.guided && "guided");
+  return (
+    <div className="flex items-center gap-1 pr-1.5 pb-0.5 text-xs text-muted tabular-nums">
+      <span title={described} className="truncate">
+        {described}
+      </span>
+      <span className="mr-auto shrink-0">
+        · turn {step} of {max_steps}
+      </span>
+      {runtime.window > 0 && (
+        <span
+          title={`Context: ${formatTokens(context_used)} of ${formatTokens(runtime.window)} tokens`}
+          className="flex shrink-0 items-center gap-2 pl-2"
+        >
+          <Meter label="Context used" value={context_used} max={runtime.window} className="w-12" />
+          {Math.round((context_used / runtime.window) * 100)}%
+        </span>
+      )}
+    </div>
+  );
+}
+
+function PaneItem({ item, streaming }: ItemProps) {
+  const { message, end, index } = item;
+  if (message && index === 0) return <Fold label={`Task: ${message.text.slice(0, 200)}`}>{message.text}</Fold>;
+  if (message) {
+    return (
+      <p className="flex gap-2 rounded-md bg-fill px-2 py-1 wrap-anywhere whitespace-pre-wrap">
+        <CornerDownRight className="mt-0.75 text-muted" />
+        {message.text}
+      </p>
+    );
+  }
+  if (end?.problem) return <p className="wrap-anywhere text-muted">{end.problem.message}</p>;
+  return <CommonItem item={item} streaming={streaming} />;
+}

@@ -1,0 +1,120 @@
+import clsx from "clsx";
+import { Ellipsis, EyeOff, Pencil, SquarePen, Trash2 } from "lucide-react";
+import { Fragment, useState } from "react";
+import type { Chat, Listing } from "@/api";
+import { openChat, startChat, useNavigation } from "@/shell/navigation";
+import { Button, Confirm, IconButton, LineForm, Menu, MenuItem, shortcutLabel, toastError } from "@/ui";
+import { changeChat, deleteChat } from "./actions";
+import { dayLabel } from "./days";
+
+export const newChatShortcut = "Mod+Shift+O";
+
+/** The workspace's chats, newest first, under the day on which each was last used. */
+export function ChatList({ listing: { data, error, reload } }: { listing: Listing<Chat[]> }) {
+  const { workspace, chatId, page } = useNavigation();
+  const chats = data?.filter((chat) => chat.workspace === workspace) ?? [];
+  const days = chats.map((chat) => dayLabel(new Date(chat.updated_at), new Date()));
+  return (
+    <nav aria-label="Chat history" className="relative mt-3 flex min-h-0 flex-1 flex-col">
+      <div className="flex h-7.5 shrink-0 items-center pr-1 pl-2.25">
+        <h2 className="flex-1 text-xs font-medium text-muted">Recent</h2>
+        <IconButton icon={EyeOff} label="New incognito chat" onClick={() => startChat("", { incognito: true })} />
+        <IconButton
+          icon={SquarePen}
+          label={`New chat (${shortcutLabel(newChatShortcut)})`}
+          onClick={() => startChat()}
+        />
+      </div>
+      <div className="flex min-h-0 flex-col gap-0.5 overflow-y-auto">
+        {chats.map((chat, position) => (
+          <Fragment key={chat.id}>
+            {days[position] !== days[position - 1] && (
+              <h3 className="px-2.25 pt-3 pb-1 text-xs font-medium text-muted first:pt-0">{days[position]}</h3>
+            )}
+            <ChatRow chat={chat} current={page === "chats" && chat.id === chatId} />
+          </Fragment>
+        ))}
+        {data && chats.length === 0 && <p className="px-2.25 text-xs text-muted">No chats in this folder yet.</p>}
+        {error && !data && (
+          <div className="px-2.25 text-xs text-muted">
+            <p className="mb-1.5 wrap-anywhere">{error}</p>
+            <Button size="sm" onClick={reload}>
+              Try again
+            </Button>
+          </div>
+        )}
+      </div>
+    </nav>
+  );
+}
+
+function ChatRow({ chat, current }: { chat: Chat; current: boolean }) {
+  const [task, setTask] = useState<"rename" | "delete">();
+  const title = chat.title || "New chat";
+  const done = () => setTask(undefined);
+
+  async function rename(text: string) {
+    if (text && text !== chat.title) await changeChat(chat.id, { title: text });
+    done();
+  }
+
+  if (task === "rename") {
+    return (
+      <div className="shrink-0">
+        <LineForm
+          autoFocus
+          aria-label="Chat title"
+          initial={chat.title}
+          maxLength={200}
+          onFocus={({ target }) => target.select()}
+          onBlur={({ target }) => rename(target.value.trim()).catch(toastError)}
+          onSubmit={rename}
+          onCancel={done}
+        />
+      </div>
+    );
+  }
+  return (
+    <div className="group relative shrink-0">
+      <button
+        type="button"
+        title={title}
+        aria-current={current || undefined}
+        onClick={() => openChat(chat)}
+        onDoubleClick={() => setTask("rename")}
+        className="sidebar-row group-focus-within:pr-8 group-hover:pr-8 group-has-aria-expanded:pr-8"
+      >
+        {chat.incognito && <EyeOff role="img" aria-label="Incognito" className="text-muted" />}
+        <span className="min-w-0 flex-1 truncate">{title}</span>
+        {chat.state !== "idle" && (
+          <span
+            role="img"
+            aria-label={chat.state === "working" ? "Working" : "Needs you"}
+            className={clsx("size-2 shrink-0 rounded-full", chat.state === "working" ? "bg-blue" : "bg-accent")}
+          />
+        )}
+      </button>
+      <Menu
+        trigger={
+          <IconButton
+            icon={Ellipsis}
+            label="Rename or delete"
+            className="absolute top-0.75 right-1 opacity-0 group-focus-within:opacity-100 group-hover:opacity-100 aria-expanded:opacity-100"
+          />
+        }
+      >
+        <MenuItem icon={Pencil} onSelect={() => setTimeout(() => setTask("rename"))}>
+          Rename
+        </MenuItem>
+        <MenuItem icon={Trash2} danger onSelect={() => setTimeout(() => setTask("delete"))}>
+          Delete
+        </MenuItem>
+      </Menu>
+      {task === "delete" && (
+        <Confirm title="Delete this chat?" action="Delete" onConfirm={() => deleteChat(chat.id)} onClose={done}>
+          “{title}” is stopped and erased for good. Files that it changed stay as they are.
+        </Confirm>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+import clsx from "clsx";
+import type { Call, RunState } from "@/api";
+import { CallRow } from "@/transcript/CallRow";
+import { formatRuntime, joinFacts } from "@/transcript/format";
+import { Markdown } from "@/transcript/Markdown";
+import { ReceiptLine } from "@/transcript/ReceiptLine";
+import { durationOf, outcomes, RunStatus } from "@/transcript/RunStatus";
+import { AgentDot, CopyButton } from "@/ui";
+import { showPane } from "../activity/panel";
+import { useChat } from "./useChat";
+
+/** A delegation in the chat: who does what, then the report as it is written, and its receipt. */
+export function TaskCard({ call, runId }: { call: Call; runId: string }) {
+  const run = useChat((chat) => chat.runs[runId]);
+  if (!run) return <CallRow call={call} />;
+  const running = run.status === "running";
+  const report = running ? run.live?.text : run.report;
+  return (
+    <article aria-label={`${run.agent} task`} className="overflow-hidden rounded-lg border bg-card">
+      <button
+        type="button"
+        title="Show its steps"
+        onClick={() => showPane(run.id)}
+        className="flex h-9.5 w-full items-center gap-2 rounded-t-lg px-3.5 text-left text-sm -outline-offset-2 hover:bg-fill/50"
+      >
+        <AgentDot color={run.color} />
+        <span className="max-w-2/5 shrink-0 truncate font-semibold">{run.agent}</span>
+        <span className="min-w-0 flex-1 truncate text-muted">{run.title}</span>
+        <span className="flex max-w-1/2 min-w-0">{running ? <RunStatus run={run} /> : <Outcome run={run} />}</span>
+      </button>
+      {running && !report && <LatestStep run={run} />}
+      {(report || !running) && (
+        <div className="flex flex-col gap-1.5 border-t px-3.5 pt-3 pb-2">
+          {report && <Markdown text={report} streaming={running} />}
+          {!running && run.status !== "completed" && (
+            <p className={clsx("text-sm wrap-anywhere", outcomes[run.status].style)}>
+              {run.problem?.message ?? run.receipt.ended}
+            </p>
+          )}
+          {!running && (
+            <div className="flex items-start justify-between gap-2">
+              <ReceiptLine receipt={run.receipt} />
+              {report && <CopyButton label="Copy the report" text={report} />}
+            </div>
+          )}
+        </div>
+      )}
+    </article>
+  );
+}
+
+function Outcome({ run }: { run: RunState }) {
+  const { label, style } = outcomes[run.status];
+  return (
+    <span className="flex min-w-0 gap-1 text-xs whitespace-nowrap text-muted">
+      {run.status !== "completed" && <span className={style}>{label} ·</span>}
+      <span className="truncate">{formatRuntime(run.runtime)}</span>
+      <span>{run.ended_at && `· ${durationOf(run)}`}</span>
+    </span>
+  );
+}
+
+/** Keeps the work visible where the window is too narrow for the pane. */
+function LatestStep({ run }: { run: RunState }) {
+  const call = run.items.findLast((item) => item.call)?.call;
+  return (
+    <p className="truncate px-3.5 pb-2.5 text-xs text-muted [[data-panel=beside]_&]:hidden">
+      {joinFacts(formatRuntime(run.runtime), call && `${call.verb} ${call.subject ?? ""}`)}
+    </p>
+  );
+}

@@ -1,0 +1,65 @@
+import { X } from "lucide-react";
+import { api, call, type QueuedMessage } from "@/api";
+import { useNavigation } from "@/shell/navigation";
+import { FollowScroll } from "@/transcript/FollowScroll";
+import { CommonItem, type ItemProps, Rows } from "@/transcript/Rows";
+import { RunStatus } from "@/transcript/RunStatus";
+import { IconButton, LoadingState, Spinner, useAction } from "@/ui";
+import { addToDraft, draftKeyOf } from "../composer/drafts";
+import { focusComposer } from "../composer/focus";
+import { TaskCard } from "./TaskCard";
+import { TurnEnd } from "./TurnEnd";
+import { UserMessage } from "./UserMessage";
+import { leadOf, useChat } from "./useChat";
+
+/** The chat with the lead: its turns, what it is doing now, and the messages that wait for it. */
+export function Transcript({ chatId, sends }: { chatId: string; sends: number }) {
+  const lead = useChat(leadOf);
+  const queued = useChat((chat) => chat.queued);
+  if (!lead) return <LoadingState label="Opening the chat…" />;
+  return (
+    <FollowScroll label="Transcript" resetKey={sends} className="min-h-16 flex-1">
+      <div className="chat-column flex flex-col gap-3.5 pt-5.5 pb-4 text-base">
+        <Rows chatId={chatId} run={lead} itemView={ChatItem} className="[--row-gap:--spacing(3.5)]" />
+        {lead.live && lead.live.phase !== "delegating" && (
+          <div className="flex h-6 items-center gap-2 text-muted">
+            {lead.live.phase !== "needs_you" && <Spinner />}
+            <RunStatus run={lead} />
+          </div>
+        )}
+        {queued?.map((message) => (
+          <Queued key={message.id} chatId={chatId} message={message} />
+        ))}
+      </div>
+    </FollowScroll>
+  );
+}
+
+function ChatItem({ item, streaming }: ItemProps) {
+  const chatId = useNavigation((place) => place.chatId) ?? "";
+  const { message, call, end, index } = item;
+  if (message) return <UserMessage key={message.id} chatId={chatId} message={message} />;
+  if (call?.run) return <TaskCard call={call} runId={call.run} />;
+  if (end) return <TurnEnd chatId={chatId} end={end} index={index} />;
+  return <CommonItem item={item} streaming={streaming} />;
+}
+
+function Queued({ chatId, message }: { chatId: string; message: QueuedMessage }) {
+  const [withdraw, busy] = useAction(async () => {
+    const draft = draftKeyOf(useNavigation.getState());
+    const path = { chat: chatId, message: message.id };
+    await call(api.DELETE("/api/chats/{chat}/messages/{message}", { params: { path } }));
+    addToDraft(draft, { text: message.text });
+    focusComposer();
+  });
+  return (
+    <article
+      aria-label="Queued message"
+      className="flex max-w-[82%] items-start gap-2 self-end rounded-xl border border-dashed border-muted/50 py-2 pr-2 pl-3.5 text-muted"
+    >
+      <p className="line-clamp-4 min-w-0 wrap-anywhere whitespace-pre-wrap">{message.text}</p>
+      <span className="ml-2 text-xs leading-6">Queued</span>
+      <IconButton icon={X} label="Withdraw to the composer" disabled={busy} onClick={withdraw} />
+    </article>
+  );
+}

@@ -1,0 +1,78 @@
+import { ChevronDown, RotateCcw } from "lucide-react";
+import type { End, Message } from "@/api";
+import { ReceiptLine } from "@/transcript/ReceiptLine";
+import { outcomes } from "@/transcript/RunStatus";
+import { Badge, Button, Callout, CopyButton, useAction } from "@/ui";
+import { changeChat, resend } from "./actions";
+import { ModelMenu, useChatModels } from "./ModelMenu";
+import { Remedies } from "./Remedies";
+import { leadOf, useChat } from "./useChat";
+
+/** Closes a turn with how it ended. Only the latest turn can be retried, since a retry drops all that follows. */
+export function TurnEnd({ chatId, end, index }: { chatId: string; end: End; index: number }) {
+  const retryable = useChat((chat) => {
+    const items = leadOf(chat)?.items ?? [];
+    const latest = items.findLast((item) => item.message);
+    return latest && latest.index < index && latest.message?.id === end.message ? latest.message : undefined;
+  });
+  const { problem, status, receipt, answer } = end;
+
+  if (problem) {
+    const actions = retryable && (
+      <>
+        <Remedies chatId={chatId} message={retryable} problem={problem} />
+        <Retry chatId={chatId} message={retryable} model={end.model} variant="secondary" />
+      </>
+    );
+    return (
+      <Callout tone={status === "failed" ? "bad" : "accent"} actions={actions}>
+        {problem.message}
+      </Callout>
+    );
+  }
+  const didWork = receipt.read || receipt.changed || receipt.commands || receipt.searches > 0 || receipt.denied > 0;
+  return (
+    <div className="-mt-2 flex flex-wrap items-start gap-1">
+      {status !== "completed" && (
+        <span className="mr-1 flex h-6 items-center">
+          <Badge tone={status === "stopped" ? "muted" : "accent"}>{outcomes[status].label}</Badge>
+        </span>
+      )}
+      {answer && <CopyButton label="Copy the answer" text={answer} />}
+      {retryable && <Retry chatId={chatId} message={retryable} model={end.model} variant="ghost" />}
+      {didWork && (
+        <div className="ml-auto min-w-0">
+          <ReceiptLine receipt={receipt} />
+        </div>
+      )}
+    </div>
+  );
+}
+
+type RetryProps = { chatId: string; message: Message; model?: string; variant: "ghost" | "secondary" };
+
+function Retry({ chatId, message, model, variant }: RetryProps) {
+  const { models } = useChatModels();
+  const [retry, busy] = useAction(async (otherModel?: string) => {
+    if (otherModel) await changeChat(chatId, { model: otherModel });
+    await resend(chatId, message);
+  });
+  return (
+    <>
+      <Button size="sm" variant={variant} icon={RotateCcw} busy={busy} onClick={() => retry()}>
+        Retry
+      </Button>
+      <ModelMenu
+        models={models}
+        current={model}
+        onPick={retry}
+        trigger={
+          <Button size="sm" variant={variant} disabled={busy}>
+            Retry with another model
+            <ChevronDown />
+          </Button>
+        }
+      />
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+import { create } from "zustand";
+import type { Place } from "@/shell/navigation";
+
+export type Attachment = { name: string; text: string };
+export type Draft = { text: string; attachments: Attachment[] };
+
+/** Whose draft it is: a chat's id, or for a chat yet to be created, its workspace. */
+export type DraftKey = { id: string; stored: boolean };
+
+export const emptyDraft: Draft = { text: "", attachments: [] };
+
+const storagePrefix = "drover.draft.";
+const newChatPrefix = "new:";
+
+/** Longer text is kept in memory only, because the browser's storage holds just a few megabytes. */
+const storedLimit = 200_000;
+
+function storedIds(): string[] {
+  return Object.keys(localStorage)
+    .filter((key) => key.startsWith(storagePrefix))
+    .map((key) => key.slice(storagePrefix.length));
+}
+
+const useDrafts = create<Partial<Record<string, Draft>>>(() =>
+  Object.fromEntries(
+    storedIds().map((id) => [id, { ...emptyDraft, text: localStorage.getItem(storagePrefix + id) ?? "" }]),
+  ),
+);
+
+export function draftKeyOf({
+  chatId,
+  workspace,
+  incognito,
+}: Pick<Place, "chatId" | "workspace" | "incognito">): DraftKey {
+  return { id: chatId ?? `${newChatPrefix}${incognito ? "incognito:" : ""}${workspace}`, stored: !incognito };
+}
+
+export function useDraft({ id }: DraftKey): Draft {
+  return useDrafts((drafts) => drafts[id] ?? emptyDraft);
+}
+
+export function changeDraft({ id, stored }: DraftKey, change: Partial<Draft>) {
+  const draft = { ...(useDrafts.getState()[id] ?? emptyDraft), ...change };
+  useDrafts.setState({ [id]: draft });
+  if (stored && draft.text && draft.text.length <= storedLimit) localStorage.setItem(storagePrefix + id, draft.text);
+  else localStorage.removeItem(storagePrefix + id);
+}
+
+/** Puts text and attachments before what a draft already holds, so that neither is lost. */
+export function addToDraft(key: DraftKey, { text = "", attachments = [] }: Partial<Draft>) {
+  const held = useDrafts.getState()[key.id] ?? emptyDraft;
+  const separator = text && held.text && !text.endsWith(" ") ? "\n\n" : "";
+  changeDraft(key, { text: text + separator + held.text, attachments: [...attachments, ...held.attachments] });
+}
+
+/** Removes a draft, and returns what it held. */
+export function discardDraft(id: string): Draft {
+  const draft = useDrafts.getState()[id] ?? emptyDraft;
+  changeDraft({ id, stored: false }, emptyDraft);
+  return draft;
+}
+
+/** Erases the stored drafts of chats that were deleted elsewhere, such as from the command line. */
+export function pruneDrafts(chatIds: string[]) {
+  for (const id of storedIds()) {
+    if (!id.startsWith(newChatPrefix) && !chatIds.includes(id)) localStorage.removeItem(storagePrefix + id);
+  }
+}

@@ -1,0 +1,33 @@
+import { memo, useEffect } from "react";
+import { create } from "zustand";
+import { CopyButton, Scrollable } from "@/ui";
+
+/** Longer code stays plain, because colouring it would stall the window. */
+const highlightLimit = 100_000;
+
+const useHighlighter = create<Partial<typeof import("./highlighter")>>(() => ({}));
+
+/** Code is plain until the highlighter, which is fetched on first use, has arrived. */
+export const Highlighted = memo(function Highlighted({ code, language }: { code: string; language?: string }) {
+  const { highlight } = useHighlighter();
+  useEffect(() => {
+    if (language && !highlight) import("./highlighter").then((loaded) => useHighlighter.setState({ ...loaded }));
+  }, [language, highlight]);
+  return <code>{highlight && language && code.length < highlightLimit ? highlight(code, language) : code}</code>;
+});
+
+export function CodeBlock({ code, language }: { code: string; language?: string }) {
+  return (
+    <div className="overflow-hidden rounded-lg border bg-sidebar">
+      <div className="flex items-center justify-between border-b py-0.5 pr-1 pl-3 text-xs text-muted">
+        {language ?? "text"}
+        <CopyButton label="Copy code" text={code} />
+      </div>
+      <Scrollable className="px-3 py-2.5 text-sm">
+        <pre>
+          <Highlighted code={code} language={language} />
+        </pre>
+      </Scrollable>
+    </div>
+  );
+}

@@ -1,0 +1,31 @@
+import { parsePatch } from "diff";
+
+export type DiffLine = { kind: "kept" | "added" | "removed" | "note"; number?: number; text: string };
+
+/** The rows of a unified diff. One that cannot be parsed is kept as it is, so that nothing is approved unseen. */
+export function diffLines(diff: string): DiffLine[] {
+  const rows: DiffLine[] = [];
+  for (const hunk of hunksOf(diff)) {
+    if (rows.length > 0) rows.push({ kind: "note", text: "⋯" });
+    let { oldStart: before, newStart: after } = hunk;
+    for (const line of hunk.lines) {
+      const text = line.slice(1).replace(/\r$/, "");
+      if (line.startsWith("+")) rows.push({ kind: "added", number: after++, text });
+      else if (line.startsWith("-")) rows.push({ kind: "removed", number: before++, text });
+      else if (line.startsWith("\\")) rows.push({ kind: "note", text: text.trim() });
+      else {
+        rows.push({ kind: "kept", number: after++, text });
+        before++;
+      }
+    }
+  }
+  return rows.length > 0 ? rows : diff.split("\n").map((text) => ({ kind: "note", text }));
+}
+
+function hunksOf(diff: string) {
+  try {
+    return parsePatch(diff).flatMap((file) => file.hunks);
+  } catch {
+    return [];
+  }
+}
