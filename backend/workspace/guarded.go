@@ -55,6 +55,11 @@ func IsSecret(name string) bool {
 		slices.Contains(dataExtensions, extension) && (slices.Contains(secretStems, stem) || strings.HasPrefix(stem, "client_secret"))
 }
 
+// IsProtected reports whether a path's name marks it as something that grants rights or runs later.
+func IsProtected(name string) bool {
+	return hasSegment(strings.ToLower(filepath.ToSlash(name)), protectedNames)
+}
+
 func hasSegment(lowerName string, segments []string) bool {
 	padded := "/" + lowerName + "/"
 	return slices.ContainsFunc(segments, func(segment string) bool { return strings.Contains(padded, "/"+segment+"/") })
@@ -68,7 +73,7 @@ func (w *Workspace) secretFolder(name string) bool {
 }
 
 func (w *Workspace) protected(name string) bool {
-	return !filepath.IsAbs(name) && hasSegment(strings.ToLower(name), protectedNames) || w.inHome(name)
+	return !filepath.IsAbs(name) && IsProtected(name) || w.inHome(name)
 }
 
 func (w *Workspace) inHome(name string) bool {

@@ -7,17 +7,24 @@ import (
 	"time"
 
 	"drover/backend/policy"
+	"drover/backend/sandbox"
 	"drover/backend/tool"
 	"drover/backend/tool/clock"
 	"drover/backend/tool/files"
+	"drover/backend/tool/shell"
 )
 
 // Tools returns the tools that can be used in the mode, always in the same order, so that prompts stay cacheable.
 // The home is Drover's: the tools guard it, and the sandbox keeps its build caches there.
-func Tools(home string, mode policy.Mode) []tool.Tool {
+func Tools(home string, mode policy.Mode) []tool.Tool { return assemble(home, mode, sandbox.Status()) }
+
+func assemble(home string, mode policy.Mode, confinement sandbox.Availability) []tool.Tool {
 	tools := []tool.Tool{files.Read(), files.Ls(), files.Glob(), files.Grep()}
 	if mode != policy.ReadOnly {
 		tools = append(tools, files.Edit(), files.Write())
+	}
+	if mode != policy.ReadOnly || confinement.Works {
+		tools = append(tools, shell.Bash(home, confinement))
 	}
 	tools = append(tools, clock.CurrentTime(time.Now))
 	for i, unguarded := range tools {

@@ -1,0 +1,41 @@
+package sandbox
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os/exec"
+	"runtime"
+	"time"
+)
+
+type process struct {
+	args, environ []string
+	dir           string
+	// tether asks for a pipe, as file 3, that closes when the command ends or Drover dies.
+	tether bool
+}
+
+// runTree runs a process and then ends whatever it left running. It returns ctx's error if that stopped it.
+func runTree(ctx context.Context, p process, output io.Writer) (exitCode int, err error) {
+	// Linux ties --die-with-parent to the thread that started the process, so that thread must outlive it.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+
+	cmd := exec.CommandContext(ctx, p.args[0], p.args[1:]...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = p.dir, p.environ, output, output
+	cmd.WaitDelay = 500 * time.Millisecond // A process left in the background holds the output open.
+	endTree, err := startTree(cmd, p.tether)
+	if err == nil {
+		defer endTree()
+		err = cmd.Wait()
+	}
+	switch {
+	case ctx.Err() != nil:
+		return -1, ctx.Err()
+	case cmd.ProcessState == nil:
+		return -1, fmt.Errorf("The command could not be started: %w.", err)
+	default:
+		return cmd.ProcessState.ExitCode(), nil
+	}
+}

@@ -1,0 +1,146 @@
+package shell
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"drover/backend/workspace"
+)
+
+// script is what can be told about a command by reading it. That decides what to ask for; the sandbox enforces it.
+type script struct {
+	// destroys says how it may destroy what undo cannot restore, if it may.
+	destroys  string
+	writesGit bool
+	// writes is set if it plainly writes files, and onlyReads if it plainly does nothing but read them.
+	writes, onlyReads bool
+	hidesErrors       bool
+	words             []string
+	innerCommands     int
+}
+
+// computed stands for each part of a word that is only known when the command runs.
+const computed = "\x00"
+
+const cannotTell = "Drover cannot tell what it runs."
+
+func examine(command string) script {
+	s := script{onlyReads: true}
+	s.parse(command)
+	s.onlyReads = s.onlyReads && !s.writes && !s.writesGit && s.destroys == ""
+	return s
+}
+
+func (s *script) parse(command string) {
+	file, err := syntax.NewParser().Parse(strings.NewReader(strings.ReplaceAll(command, computed, "$_")), "")
+	if err != nil {
+		s.destroys = cannotTell
+		return
+	}
+	for node := range syntax.Preorder(file) {
+		switch node := node.(type) {
+		case *syntax.CallExpr:
+			var words []string
+			for _, word := range node.Args {
+				words = append(words, spell(word.Parts))
+			}
+			s.words = append(s.words, words...)
+			s.call(words)
+		case *syntax.Redirect:
+			s.redirect(node)
+		}
+	}
+}
+
+func (s *script) redirect(redirect *syntax.Redirect) {
+	target := spell(redirect.Word.Parts)
+	switch redirect.Op {
+	case syntax.RdrIn:
+		s.words = append(s.words, target)
+	case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrInOut, syntax.RdrAll, syntax.AppAll:
+		s.words = append(s.words, target)
+		s.writes = s.writes || !strings.HasPrefix(target, "/dev/") && !strings.HasPrefix(target, "/tmp/")
+		s.hidesErrors = s.hidesErrors || redirect.Op == syntax.RdrAll || redirect.Op == syntax.AppAll || isStderr(redirect)
+	case syntax.DplOut:
+		s.hidesErrors = s.hidesErrors || isStderr(redirect)
+	default:
+	}
+}
+
+func isStderr(redirect *syntax.Redirect) bool { return redirect.N != nil && redirect.N.Value == "2" }
+
+// spell writes a word without its quotes.
+func spell(parts []syntax.WordPart) string {
+	var word strings.Builder
+	for _, part := range parts {
+		switch part := part.(type) {
+		case *syntax.Lit:
+			word.WriteString(strings.ReplaceAll(part.Value, `\`, ""))
+		case *syntax.SglQuoted:
+			word.WriteString(part.Value)
+		case *syntax.DblQuoted:
+			word.WriteString(spell(part.Parts))
+		case *syntax.ParamExp:
+			if part.Param != nil && part.Param.Value == "HOME" {
+				word.WriteString("~")
+			} else {
+				word.WriteString(computed)
+			}
+		default:
+			word.WriteString(computed)
+		}
+	}
+	return word.String()
+}
+
+// call judges a program with its arguments. Any word after a wrapper such as xargs may be the program that it starts.
+func (s *script) call(words []string) {
+	if len(words) == 0 {
+		return
+	}
+	name := path.Base(words[0])
+	if strings.Contains(name, computed) {
+		s.destroys = cannotTell
+	}
+	wraps := slices.Contains(wrappers, name) || name == "find" && hasWord(words, "-exec", "-execdir", "-ok", "-okdir")
+	s.onlyReads = s.onlyReads && !wraps && isReader(name, words[1:])
+	s.program(name, words[1:])
+	if !wraps {
+		return
+	}
+	if hasWord(words, "xargs", "find", "parallel") {
+		words = append(slices.Clip(words), computed)
+	}
+	for i := 1; i < len(words); i++ {
+		s.program(path.Base(words[i]), words[i+1:])
+	}
+}
+
+// secretsNamed returns the secret files of the workspace that the command mentions, as in cat .env or git show HEAD:.env.
+func (s script) secretsNamed(ws *workspace.Workspace) (secrets []workspace.Path) {
+	for _, word := range s.words {
+		_, inRevision, isRevision := strings.Cut(word, ":")
+		if isRevision = isRevision && slices.Contains(s.words, "git") && !strings.Contains(word, " "); isRevision {
+			word = inRevision
+		}
+		path, err := ws.Resolve(word)
+		if err == nil && path.Secret && path.Inside && !path.IsFolder() && (isRevision || path.Exists()) && !slices.Contains(secrets, path) {
+			secrets = append(secrets, path)
+		}
+	}
+	return secrets
+}
+
+// reachesOutside reports whether the command names a place of the user's that the sandbox replaces with an empty one.
+func (s script) reachesOutside(ws *workspace.Workspace) bool {
+	home, _ := ws.Resolve("~")
+	return slices.ContainsFunc(s.words, func(word string) bool {
+		path, err := ws.Resolve(word)
+		return err == nil && !path.Inside &&
+			(!filepath.IsAbs(word) || workspace.Contains(home.Abs, path.Abs) || workspace.Contains("/tmp", word))
+	})
+}
