@@ -1,0 +1,68 @@
+# Each goal first has build/setup.sh install what it needs and the machine lacks.
+
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+.NOTPARALLEL:
+.PHONY: run build test test-go test-api test-frontend test-browser test-window lint bench \
+	setup-build setup-run setup-test setup-lint
+
+# Programs that the set-up had to fetch live here, outside the checkout.
+export DROVER_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/drover/tools
+USER_PATH := $(PATH)
+export PATH := $(DROVER_TOOLS)/go/bin:$(DROVER_TOOLS)/node/bin:$(DROVER_TOOLS)/lint/bin:$(PATH)
+export CC := $(CC)
+export CXX := $(CXX)
+export CGO_ENABLED := 1
+ifeq ($(shell uname),Darwin)
+export CGO_LDFLAGS += -framework UniformTypeIdentifiers
+endif
+
+TEST_ENV := DROVER_TEST_OLLAMA="$${DROVER_TEST_OLLAMA:-$(DROVER_TOOLS)/ollama-cpu/bin/ollama}"
+HEADLESS := build/bin/drover-headless
+PAGE := frontend/dist/index.html
+# Folders are listed too, so that deleting a file rebuilds the page.
+PAGE_SOURCES := $(shell find frontend/src frontend/public) frontend/index.html frontend/package-lock.json frontend/vite.config.ts
+
+# make run DIR=~/project opens that folder.
+run: setup-run build
+	PATH="$(USER_PATH)" build/bin/drover $(if $(DIR),"$(DIR:~/%=$(HOME)/%)")
+
+build: setup-build $(PAGE)
+	go build -tags desktop,production,webkit2_41 -ldflags '-s -w' -o build/bin/drover .
+
+$(PAGE): $(PAGE_SOURCES) | setup-build
+	cd frontend && npm run build
+
+test: test-go test-api test-frontend test-browser test-window
+
+test-go: setup-test $(PAGE)
+	$(TEST_ENV) go test -race -timeout 20m $$(go list ./... | grep -v '^drover/tests')
+	$(TEST_ENV) go test -count=1 -timeout 20m ./tests/...
+
+test-api: setup-build
+	@committed=$$(<frontend/src/api/schema.gen.ts); (cd frontend && npm run --silent api); \
+	[[ $$committed == "$$(<frontend/src/api/schema.gen.ts)" ]] || \
+		{ echo "frontend/src/api/schema.gen.ts was out of date. It is now regenerated: commit it." >&2; exit 1; }
+
+test-frontend: setup-build
+	cd frontend && npm test
+
+test-browser: setup-test $(PAGE)
+	CGO_ENABLED=0 go build -o $(HEADLESS) .
+	cd frontend && $(TEST_ENV) DROVER="$(CURDIR)/$(HEADLESS)" npm run e2e
+
+test-window: setup-test $(PAGE)
+	go test -count=1 -timeout 20m -tags window -run '^TestWindow' ./tests
+
+lint: setup-lint
+	golangci-lint run
+	CGO_ENABLED=0 GOOS=windows go vet -tags desktop,production ./...
+	CGO_ENABLED=0 GOOS=darwin go vet ./...
+	shellcheck build/setup.sh .ci/run
+	cd frontend && npm run lint && npm run typecheck
+
+bench: setup-test
+	$(TEST_ENV) go run ./bench $(ARGS)
+
+setup-build setup-run setup-test setup-lint: setup-%:
+	@bash build/setup.sh $*

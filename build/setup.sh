@@ -1,0 +1,163 @@
+#!/usr/bin/env bash
+# Installs what a goal needs and this machine lacks, and says what it installs. The Makefile calls it, with
+# DROVER_TOOLS set and that folder's programs on the PATH.
+#
+#   setup.sh build|run|test|lint
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+readonly tools=${DROVER_TOOLS:?Run this through make.}
+readonly ollama_installer=https://ollama.com/install.sh
+readonly micromamba_releases=https://github.com/mamba-org/micromamba-releases/releases/latest/download
+
+say() { printf 'setup: %s\n' "$*" >&2; }
+fail() { say "$@" && exit 1; }
+has() { command -v "$1" >/dev/null; }
+fetch() { curl --fail --silent --show-error --location --connect-timeout 10 --output "$2" "$1"; }
+
+as_root() {
+  if ((EUID == 0)); then "$@"; else has sudo && sudo "$@"; fi
+}
+
+# Debian packages are found by what they provide, so that another system's equivalents count too.
+provided() {
+  case $1 in
+    build-essential) has cc && has c++ ;;
+    libgtk-3-dev) has pkg-config && pkg-config --exists gtk+-3.0 ;;
+    libwebkit2gtk-4.1-dev) has pkg-config && pkg-config --exists webkit2gtk-4.1 ;;
+    ca-certificates) [[ -s /etc/ssl/certs/ca-certificates.crt ]] || ! has apt-get ;;
+    bubblewrap) has bwrap ;;
+    xvfb) has Xvfb ;;
+    *) has "$1" ;;
+  esac
+}
+
+# Installs the missing ones of these Debian packages, or names the command and returns false.
+system_packages() {
+  [[ $(uname) == Linux ]] || return 0
+  local package missing=()
+  for package; do provided "$package" || missing+=("$package"); done
+  ((${#missing[@]})) || return 0
+  if ! has apt-get; then
+    say "Install your system's equivalents of these Debian packages, then try again: ${missing[*]}"
+    return 1
+  fi
+  say "Installing with apt: ${missing[*]}"
+  as_root apt-get update -qq || true # one broken source need not stop the install
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" && return
+  say "They could not be installed. Run this as root, then try again:"
+  say "  apt-get update && apt-get install ${missing[*]}"
+  return 1
+}
+
+micromamba_platform() {
+  case $(uname -sm) in
+    "Linux x86_64") echo linux-64 ;;
+    "Linux aarch64") echo linux-aarch64 ;;
+    "Darwin x86_64") echo osx-64 ;;
+    "Darwin arm64") echo osx-arm64 ;;
+    *) return 1 ;;
+  esac
+}
+
+micromamba() {
+  local program
+  program=$(type -P micromamba) || program=$tools/micromamba
+  if [[ ! -x $program ]]; then
+    say "Installing micromamba, which fetches it, into $tools"
+    mkdir -p "$tools"
+    if ! { system_packages curl ca-certificates && fetch "$micromamba_releases/micromamba-$(micromamba_platform)" "$program.part"; }; then
+      say "micromamba could not be downloaded. See https://mamba.readthedocs.io for other ways to install it."
+      return 1
+    fi
+    chmod +x "$program.part" && mv "$program.part" "$program"
+  fi
+  "$program" "$@"
+}
+
+# from_conda FOLDER PACKAGE WHAT ALTERNATIVE installs a package of conda-forge in a folder of its own.
+from_conda() {
+  say "Installing $3 into $tools/$1"
+  rm -rf "${tools:?}/$1"
+  micromamba create --yes --quiet --root-prefix "$tools/mamba" --prefix "$tools/$1" --override-channels --channel conda-forge "$2" >&2 ||
+    fail "$3 could not be installed. $4"
+  hash -r
+}
+
+go_toolchain() {
+  local release
+  release=$(sed -nE 's/^go ([0-9]+\.[0-9]+).*/\1/p' go.mod)
+  # A Go that is too old for go.mod, and cannot fetch a newer one itself, fails here.
+  go list -m >/dev/null 2>&1 ||
+    from_conda go "go-nocgo=$release" "Go $release" "Install it from https://go.dev/dl, then try again."
+}
+
+node_is_recent() {
+  has npm && node -e '
+    const [major, minor] = process.versions.node.split(".").map(Number);
+    process.exit(major > 22 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19) ? 0 : 1)' 2>/dev/null
+}
+
+frontend_packages() {
+  node_is_recent || from_conda node "nodejs=22" "Node.js 22" "Install it from https://nodejs.org, then try again."
+  local installed=frontend/node_modules/.package-lock.json
+  [[ -f $installed && ! frontend/package-lock.json -nt $installed ]] && return
+  say "Installing the front end's packages into frontend/node_modules"
+  (cd frontend && npm ci --include=dev --no-audit --no-fund >&2) || fail "They could not be installed. Run: cd frontend && npm ci"
+}
+
+# An Ollama in a container or on another machine counts too.
+has_ollama() {
+  has ollama || [[ -x $HOME/.local/share/drover/ollama/bin/ollama || -d /Applications/Ollama.app || -n ${OLLAMA_HOST:-} ]] ||
+    grep -qsE '^[[:space:]]*base_url:' "${DROVER_HOME:-$HOME/.drover}/settings.yaml" ||
+    curl --silent --output /dev/null --noproxy '*' --max-time 2 http://127.0.0.1:11434/api/version 2>/dev/null
+}
+
+# Ollama's own installer picks the build for the machine's GPU. Drover opens without it, and explains.
+users_ollama() {
+  has_ollama && return
+  say "Installing Ollama with its official installer, $ollama_installer"
+  local installer
+  installer=$(mktemp)
+  if ! { system_packages curl ca-certificates && fetch "$ollama_installer" "$installer" && system_packages zstd && sh "$installer"; }; then
+    say "Ollama could not be installed, so Drover opens without it. To install it, run:"
+    say "  curl -fsSL $ollama_installer | sh"
+  fi
+  rm -f "$installer"
+}
+
+tests_ollama() {
+  [[ -x ${DROVER_TEST_OLLAMA:-$tools/ollama-cpu/bin/ollama} ]] && return
+  [[ -z ${DROVER_TEST_OLLAMA:-} ]] || fail "DROVER_TEST_OLLAMA is $DROVER_TEST_OLLAMA, which is no program. Correct it or unset it."
+  from_conda ollama-cpu 'ollama=0.24.0=cpu*' "Ollama 0.24.0 (the tests' CPU build)" "Set DROVER_TEST_OLLAMA to an ollama program."
+}
+
+linters() {
+  [[ -x $tools/lint/bin/golangci-lint ]] ||
+    from_conda lint golangci-lint=2.12.2 "golangci-lint 2.12.2" "Put it at $tools/lint/bin/golangci-lint, then try again."
+}
+
+# building [PACKAGE...] installs what every goal needs, and these Debian packages with it.
+building() {
+  system_packages build-essential pkg-config libgtk-3-dev libwebkit2gtk-4.1-dev ca-certificates "$@"
+  go_toolchain
+  frontend_packages
+}
+
+case ${1:-} in
+  build) building ;;
+  run)
+    building
+    system_packages bubblewrap || say "Without bubblewrap there is no sandbox, so Drover asks before every command."
+    users_ollama
+    ;;
+  test)
+    building bubblewrap git chromium xvfb xdotool
+    tests_ollama
+    ;;
+  lint)
+    building shellcheck
+    linters
+    ;;
+  *) fail "Usage: setup.sh build|run|test|lint" ;;
+esac
