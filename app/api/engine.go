@@ -5,19 +5,26 @@ import (
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
+
+	"drover/backend/sandbox"
 )
 
 // Process is the engine's process.
 type Process interface {
-	Info() EngineInfo
+	Identity() EngineIdentity
 	// Quit begins a clean stop, and reports whether it did. With ifIdle it leaves work in progress alone.
 	Quit(ifIdle bool) bool
 }
 
+// EngineIdentity tells one engine from another. Every version must keep serving it, so that any other can replace it.
+type EngineIdentity struct {
+	Version string `json:"version" doc:"The release, a plus sign and the build."`
+	PID     int    `json:"pid"`
+}
+
 // EngineInfo describes the engine's process.
 type EngineInfo struct {
-	Version string        `json:"version" doc:"The release, a plus sign and the build."`
-	PID     int           `json:"pid"`
+	EngineIdentity
 	Home    string        `json:"home"`
 	Sandbox EngineSandbox `json:"sandbox"`
 }
@@ -30,7 +37,13 @@ type EngineSandbox struct {
 
 func (s Services) registerEngine(api huma.API) {
 	route(api, http.MethodGet, "/engine", "Describe the engine",
-		func(context.Context, *struct{}) (EngineInfo, error) { return s.Process.Info(), nil })
+		func(context.Context, *struct{}) (EngineInfo, error) {
+			status := sandbox.Status()
+			return EngineInfo{s.Process.Identity(), s.Home, EngineSandbox{Available: status.Works, Reason: status.Reason}}, nil
+		})
+
+	route(api, http.MethodGet, "/engine/identity", "Identify the engine, without waiting for the sandbox to be tried",
+		func(context.Context, *struct{}) (EngineIdentity, error) { return s.Process.Identity(), nil })
 
 	action(api, http.MethodPost, "/engine/quit", "Stop the engine",
 		func(_ context.Context, in *struct {

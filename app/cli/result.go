@@ -102,6 +102,9 @@ func (r *runner) advise(result runResult) {
 		r.flags.allow = append(r.flags.allow, result.Needs...)
 		r.cmd.PrintErrf("There was no terminal to ask for approval. To approve in advance and try again:\n  %s\n", r.retryCommand())
 	case problem != nil && result.Status == "failed":
+		if problem.Code == "model_missing" {
+			r.cmd.PrintErrf("To download the model:\n  %s\n", shellLine("drover", "models", "add", problem.Model))
+		}
 		r.cmd.PrintErrf("Your prompt is kept. To send it again:\n  %s\n", r.retryCommand())
 		if problem.Code == "model_missing" && problem.Agent != "" {
 			r.flags.leadModel = true
@@ -121,8 +124,13 @@ func (r *runner) retryCommand() string {
 	if r.flags.leadModel {
 		words = append(words, "--lead-model")
 	}
+	return shellLine(words...)
+}
+
+// shellLine is a command that is safe to paste, whoever chose its words.
+func shellLine(words ...string) string {
 	for i, word := range words {
-		words[i], _ = syntax.Quote(word, syntax.LangBash) // fails only on a NUL, which no argument can hold
+		words[i], _ = syntax.Quote(word, syntax.LangBash) // leaves out a word with a NUL, which no argument can hold
 	}
 	return strings.Join(words, " ")
 }

@@ -44,7 +44,7 @@ func (c *Client) checkVersion(ctx context.Context) error {
 		return nil
 	}
 	var err error
-	switch engine, absent := c.describe(ctx); {
+	switch engine, absent := c.identify(ctx); {
 	case absent != nil:
 		err = c.start(ctx)
 	case engine.Version != daemon.Version:
@@ -54,7 +54,7 @@ func (c *Client) checkVersion(ctx context.Context) error {
 	return err
 }
 
-func (c *Client) replace(ctx context.Context, engine api.EngineInfo) error {
+func (c *Client) replace(ctx context.Context, engine api.EngineIdentity) error {
 	err := c.quit(ctx, engine, true)
 	if refusal, ok := errors.AsType[*Error](err); ok && refusal.Status == http.StatusConflict {
 		return fmt.Errorf("This is Drover %s, and the engine of Drover %s is still at work. "+
@@ -70,7 +70,7 @@ func (c *Client) replace(ctx context.Context, engine api.EngineInfo) error {
 func (c *Client) restart(ctx context.Context) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if _, err := c.describe(ctx); err == nil {
+	if _, err := c.identify(ctx); err == nil {
 		return nil
 	}
 	return c.start(ctx)
@@ -89,7 +89,7 @@ func (c *Client) start(ctx context.Context) error {
 		case err := <-failed:
 			return false, err
 		default:
-			_, err := c.describe(ctx)
+			_, err := c.identify(ctx)
 			return err == nil, nil
 		}
 	})
@@ -97,7 +97,7 @@ func (c *Client) start(ctx context.Context) error {
 
 // Quit stops the engine, whatever its version, and waits until it has gone. It reports whether one was running.
 func (c *Client) Quit(ctx context.Context) (bool, error) {
-	engine, err := c.describe(ctx)
+	engine, err := c.identify(ctx)
 	if errors.Is(err, errNoEngine) {
 		return false, nil
 	}
@@ -107,7 +107,7 @@ func (c *Client) Quit(ctx context.Context) (bool, error) {
 	return true, c.quit(ctx, engine, false)
 }
 
-func (c *Client) quit(ctx context.Context, engine api.EngineInfo, ifIdle bool) error {
+func (c *Client) quit(ctx context.Context, engine api.EngineIdentity, ifIdle bool) error {
 	response, err := c.send(ctx, http.MethodPost, fmt.Sprintf("/api/engine/quit?if_idle=%t", ifIdle), nil)
 	if err == nil {
 		err = response.decode(nil)
@@ -116,16 +116,16 @@ func (c *Client) quit(ctx context.Context, engine api.EngineInfo, ifIdle bool) e
 		return err
 	}
 	return c.await(ctx, "stop", func(ctx context.Context) (bool, error) {
-		successor, err := c.describe(ctx)
+		successor, err := c.identify(ctx)
 		return c.endpoint.Vacant() || err == nil && successor.PID != engine.PID, nil
 	})
 }
 
-func (c *Client) describe(ctx context.Context) (api.EngineInfo, error) {
+func (c *Client) identify(ctx context.Context) (api.EngineIdentity, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	var engine api.EngineInfo
-	response, err := c.send(ctx, http.MethodGet, "/api/engine", nil)
+	var engine api.EngineIdentity
+	response, err := c.send(ctx, http.MethodGet, "/api/engine/identity", nil)
 	if err == nil {
 		err = response.decode(&engine)
 	}

@@ -87,8 +87,8 @@ type process struct {
 	stop     context.CancelFunc
 }
 
-func (p *process) Info() api.EngineInfo {
-	return api.EngineInfo{Version: Version, PID: os.Getpid(), Home: p.endpoint.Home, Sandbox: sandboxStatus()}
+func (p *process) Identity() api.EngineIdentity {
+	return api.EngineIdentity{Version: Version, PID: os.Getpid()}
 }
 
 func (p *process) Quit(ifIdle bool) bool {

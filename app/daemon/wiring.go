@@ -72,5 +72,3 @@ func (h startedHost) Describe(ctx context.Context, model string) (llm.Info, erro
 type unreachable struct{ error }
 
 func (u unreachable) Unwrap() []error { return []error{u.error, llm.ErrUnreachable} }
-
-func sandboxStatus() api.EngineSandbox { return api.EngineSandbox{} }

@@ -229,6 +229,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/engine/identity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Identify the engine, without waiting for the sandbox to be tried */
+        get: operations["get-engine-identity"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/engine/quit": {
         parameters: {
             query?: never;
@@ -600,6 +617,12 @@ export interface components {
             status: "completed" | "partial" | "denied" | "failed" | "stopped";
             /** @description This run's own, without its subagents'. */
             usage: components["schemas"]["Usage"];
+        };
+        EngineIdentity: {
+            /** Format: int64 */
+            pid: number;
+            /** @description The release, a plus sign and the build. */
+            version: string;
         };
         EngineInfo: {
             home: string;
@@ -1030,6 +1053,7 @@ export type ChatChange = components['schemas']['ChatChange'];
 export type ChatUpdate = components['schemas']['ChatUpdate'];
 export type Download = components['schemas']['Download'];
 export type End = components['schemas']['End'];
+export type EngineIdentity = components['schemas']['EngineIdentity'];
 export type EngineInfo = components['schemas']['EngineInfo'];
 export type EngineSandbox = components['schemas']['EngineSandbox'];
 export type ErrorDetail = components['schemas']['ErrorDetail'];
@@ -1587,6 +1611,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["EngineInfo"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-engine-identity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EngineIdentity"];
                 };
             };
             /** @description Error */
