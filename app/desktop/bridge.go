@@ -4,8 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
-	"slices"
+	"regexp"
 	"sync"
 	"time"
 
@@ -16,6 +15,8 @@ import (
 
 // lateCancelGrace is how long a cancel is remembered that found no request, which has either ended or not yet begun.
 const lateCancelGrace = 10 * time.Second
+
+var webOrMailLink = regexp.MustCompile(`^(?i:https?://|mailto:)[^[:cntrl:]]+$`)
 
 // host is what the bridge needs of the native window.
 type host interface {
@@ -80,11 +81,10 @@ func (b *Bridge) CopyText(text string) error { return b.host.copyText(text) }
 // OpenURL opens a web or mail link in the system's browser. It avoids Wails' own call, which refuses ordinary links
 // that hold parentheses or a tilde.
 func (b *Bridge) OpenURL(link string) error {
-	address, err := url.Parse(link)
-	if err != nil || !slices.Contains([]string{"http", "https", "mailto"}, address.Scheme) {
+	if !webOrMailLink.MatchString(link) {
 		return errors.New("Drover opens only web and mail links.")
 	}
-	if err := browser.OpenURL(address.String()); err != nil {
+	if err := browser.OpenURL(link); err != nil {
 		return fmt.Errorf("The system's browser did not open (%w). Copy the link instead.", err)
 	}
 	return nil
