@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -36,15 +37,14 @@ func TestOnlyWebAndMailLinksReachTheBrowser(t *testing.T) {
 	t.Setenv("PATH", folder)
 	bridge := newBridge(client.Relay{}, nil)
 
-	var opened string
-	for _, link := range []string{"https://example.com/~a/Go_(language)?q=a;b&c=$d!#e[0]", "https://example.com/100%", "mailto:a@example.com"} {
+	links := []string{"https://example.com/~a/Go_(language)?q=a;b&c=$d!#e[0]", "https://example.com/100%", "mailto:a@example.com"}
+	for _, link := range links {
 		require.NoError(t, bridge.OpenURL(link))
-		opened += link + "\n"
 	}
 	for _, link := range []string{"file:///tmp", "javascript:alert(1)", "--help", " https://example.com", "/bin/sh", ""} {
 		assert.Error(t, bridge.OpenURL(link), link)
 	}
 	log, err := os.ReadFile(opener + ".log")
 	require.NoError(t, err)
-	assert.Equal(t, opened, string(log))
+	assert.Equal(t, links, strings.Fields(string(log)))
 }
