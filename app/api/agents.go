@@ -16,9 +16,10 @@ import (
 
 // Agents is what a workspace can delegate to.
 type Agents struct {
-	Agents   []Agent        `json:"agents" doc:"In order of precedence."`
-	Problems []agent.Broken `json:"problems"`
-	Enabled  bool           `json:"enabled" doc:"False when subagents are turned off in the settings."`
+	Agents   []Agent         `json:"agents" doc:"In order of precedence."`
+	Problems []agent.Broken  `json:"problems"`
+	Warnings []document.Flaw `json:"warnings" doc:"What was ignored in the settings."`
+	Enabled  bool            `json:"enabled" doc:"False when subagents are turned off in the settings."`
 	// The folders are where a new definition goes.
 	ProjectFolder string `json:"project_folder" doc:"Empty without a workspace. It may not exist yet."`
 	HomeFolder    string `json:"home_folder"`
@@ -56,18 +57,19 @@ func (s Services) registerAgents(api huma.API) {
 		func(_ context.Context, in *struct {
 			Workspace string `query:"workspace" doc:"Without one, no project's agents are listed."`
 		}) (Agents, error) {
-			return ListAgents(s.Home, in.Workspace), nil
+			return listAgents(s.Home, in.Workspace), nil
 		})
 }
 
-// ListAgents reads every definition afresh. Broken settings are listed among the problems.
-func ListAgents(home, workspace string) Agents {
+// listAgents reads every definition afresh. Broken settings are listed among the problems.
+func listAgents(home, workspace string) Agents {
 	settings, err := config.Load(home)
 	registry := agent.Load(home, workspace, settings)
 	listing := Agents{
 		Agents:     []Agent{},
 		Problems:   append([]agent.Broken{}, registry.Broken...),
-		Enabled:    settings.Delegation.Enabled,
+		Warnings:   append([]document.Flaw{}, settings.Warnings...),
+		Enabled:    settings.Delegation.Enabled || err != nil, // broken settings are reported as such, not as a choice
 		HomeFolder: agent.HomeFolder(home),
 	}
 	if workspace != "" {

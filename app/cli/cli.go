@@ -45,6 +45,7 @@ func Main(page fs.FS) int {
 	cobra.MousetrapHelpText = "" // a double click on Windows opens the window
 	root := windowCommand(page)
 	root.AddCommand(
+		agentsCommand(),
 		modelsCommand(),
 		runCommand(),
 		chatsCommand(),

@@ -18,6 +18,7 @@ import (
 var (
 	templateVariable = regexp.MustCompile(`\{[{%][^}]*\b(subagent|model_settings)\.`)
 	templateTag      = regexp.MustCompile(`\{[{%#]`)
+	indentedBlock    = regexp.MustCompile(`(?m)^[ \t]+(\{[%#][^+])`)
 	errorLine        = regexp.MustCompile(`(?i)\bline:? ([1-9]\d*)`)
 )
 
@@ -58,12 +59,14 @@ func render(source string, objects scope) (text string, err error) {
 		return source, nil
 	}
 	defer func() {
-		if recover() != nil { // gonja panics on such things as a division by zero
-			err = document.Flawf(0, "The template cannot be worked out. Check its tags, and that nothing divides by zero.")
+		if recover() != nil { // gonja panics on such things as an empty raw block
+			err = document.Flawf(0, "The template cannot be worked out. Check its tags, and remove any that are empty.")
 		}
 	}()
 	options := gonja.New()
-	options.StrictUndefined, options.TrimBlocks, options.LeftStripBlocks = true, true, true
+	options.StrictUndefined, options.TrimBlocks = true, true
+	// This is Jinja's lstrip_blocks. Gonja's own also eats the space between two tags on one line.
+	source = indentedBlock.ReplaceAllString(source, "$1")
 	if err := checkTemplate(source, options, objects); err != nil {
 		return "", err
 	}

@@ -229,11 +229,14 @@ func (d *draft) readReadOnly(f document.Field) error {
 	return err
 }
 
-const rightsKey = `(?:(?:dis)?allowed[-_ ]?)?tools?`
+const (
+	rightsKey = `(?:(?:dis)?allowed[-_ ]?)?tools?`
+	toolList  = `[ \t\[]*(read|ls|glob|grep|edit|write|bash)\b`
+)
 
 var (
 	strayKey     = regexp.MustCompile(`(?im)^` + rightsKey + `[ \t]*:`)
-	swallowedKey = regexp.MustCompile(`(?im)^[ \t-]*` + rightsKey + `[ \t]*[:=：]|\s` + rightsKey + `[ \t]*[:=][ \t\[]*(read|grep|glob|ls)\b`)
+	swallowedKey = regexp.MustCompile(`(?im)^[ \t-]*` + rightsKey + `([ \t]*[:=：]|[ \t]*\n\s*-|` + toolList + `)|\s` + rightsKey + `[ \t]*[:=]` + toolList)
 )
 
 // suspect remembers a tools key in text that starts on a line. Ignoring one would grant the default tools instead.

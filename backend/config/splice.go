@@ -148,9 +148,11 @@ func (s *source) insertLines(after int, lines ...string) {
 
 // differsOnlyAt reports whether after means what before does, but for the key having the value.
 func differsOnlyAt(before, after string, key Key, value string) bool {
+	// The added newline keeps a block of text at the very end from differing by its last line's ending.
+	decode := func(text string, into any) error { return yaml.Unmarshal([]byte(text+"\n"), into) }
 	var want, got map[string]any
 	var wanted any
-	if cmp.Or(yaml.Unmarshal([]byte(before), &want), yaml.Unmarshal([]byte(after), &got), yaml.Unmarshal([]byte(value), &wanted)) != nil {
+	if cmp.Or(decode(before, &want), decode(after, &got), decode(value, &wanted)) != nil {
 		return false
 	}
 	sectionName, name := key.split()

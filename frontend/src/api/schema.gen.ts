@@ -480,6 +480,8 @@ export interface components {
             problems: components["schemas"]["Broken"][];
             /** @description Empty without a workspace. It may not exist yet. */
             project_folder: string;
+            /** @description What was ignored in the settings. */
+            warnings: components["schemas"]["Flaw"][];
         };
         Answer: {
             /** @enum {string} */

@@ -1,7 +1,9 @@
-import { Box, type LucideIcon, MessageSquare } from "lucide-react";
+import { Bot, Box, type LucideIcon, MessageSquare, Settings } from "lucide-react";
 import type { ComponentType } from "react";
+import { AgentsPage } from "@/features/agents";
 import { ChatPage } from "@/features/chat/ChatPage";
 import { ModelsPage } from "@/features/models";
+import { SettingsPage } from "@/features/settings";
 import type { PageId } from "./navigation";
 
 type PageEntry = { id: PageId; label: string; icon: LucideIcon; component: ComponentType };
@@ -9,5 +11,7 @@ type PageEntry = { id: PageId; label: string; icon: LucideIcon; component: Compo
 /** The pages, in the sidebar's order. Settings is shown at its foot. */
 export const pages: PageEntry[] = [
   { id: "chats", label: "Chats", icon: MessageSquare, component: ChatPage },
+  { id: "agents", label: "Agents", icon: Bot, component: AgentsPage },
   { id: "models", label: "Models", icon: Box, component: ModelsPage },
+  { id: "settings", label: "Settings", icon: Settings, component: SettingsPage },
 ];
