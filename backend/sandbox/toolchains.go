@@ -118,23 +118,15 @@ func (l *layout) ownCache(name, proofOfUse string) (path string, inUse bool) {
 func (l *layout) goModules() []string {
 	goPath, _, _ := strings.Cut(cmp.Or(l.get("GOPATH"), filepath.Join(l.userHome, "go")), string(filepath.ListSeparator))
 	users := cmp.Or(l.get("GOMODCACHE"), filepath.Join(goPath, "pkg", "mod"))
-	if own, inUse := l.ownCache("go-mod", "cache"); inUse || !isFolder(users) {
+	own, inUse := l.ownCache("go-mod", "cache")
+	if inUse {
+		l.environ = append(l.environ, "GOMODCACHE="+own, "GOFLAGS="+strings.TrimSpace(l.get("GOFLAGS")+" -modcacherw"))
+	}
+	if inUse && !l.network {
 		usersAsProxy := url.URL{Scheme: "file", Path: filepath.Join(users, "cache", "download")}
-		l.environ = append(l.environ, "GOMODCACHE="+own, "GOFLAGS="+strings.TrimSpace(l.get("GOFLAGS")+" -modcacherw"),
-			"GOPROXY="+usersAsProxy.String()+","+cmp.Or(l.get("GOPROXY"), l.defaultGoProxy()))
+		l.environ = append(l.environ, "GOPROXY="+usersAsProxy.String())
 	}
 	return []string{users}
-}
-
-// defaultGoProxy reads the default from the go.env of the Go that is on PATH.
-func (l *layout) defaultGoProxy() string {
-	for _, bin := range filepath.SplitList(l.get("PATH")) {
-		if program, err := filepath.EvalSymlinks(filepath.Join(bin, "go")); err == nil {
-			defaults, _ := os.ReadFile(filepath.Join(program, "..", "..", "go.env"))
-			return cmp.Or(shellenv.Get(strings.Split(string(defaults), "\n"), "GOPROXY"), "direct")
-		}
-	}
-	return "direct"
 }
 
 func (l *layout) cargoCrates() []string {

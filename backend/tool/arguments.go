@@ -93,7 +93,7 @@ func (c *coercion) object(schema *jsonschema.Schema, given map[string]any) map[s
 		switch {
 		case name == "" && c.strict && value != nil && value != false && value != "" && !slices.Contains(commentary, fold(key)):
 			c.report("There is no parameter %q.", key)
-		case name == "" || value == nil || value == "" && schema.Properties[name].Type != "string":
+		case name == "" || value == nil || (value == "" || value == "null") && schema.Properties[name].Type != "string":
 		case named[name] == nil || fold(key) == fold(name):
 			named[name] = value
 		}

@@ -73,7 +73,12 @@ func (w *Workspace) secretFolder(name string) bool {
 }
 
 func (w *Workspace) protected(name string) bool {
-	return !filepath.IsAbs(name) && IsProtected(name) || w.inHome(name)
+	return !filepath.IsAbs(name) && (w.rootProtected || IsProtected(name)) || w.inHome(name)
+}
+
+// isProtectedRoot is true of a workspace such as .drover or .git/hooks. Deeper ones are worktrees, which are not.
+func isProtectedRoot(root string) bool {
+	return IsProtected(filepath.Join(filepath.Base(filepath.Dir(root)), filepath.Base(root)))
 }
 
 func (w *Workspace) inHome(name string) bool {

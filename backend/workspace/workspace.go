@@ -12,7 +12,8 @@ import (
 
 // Workspace is an open folder. It is safe for concurrent use.
 type Workspace struct {
-	root string
+	root          string
+	rootProtected bool
 	// home is Drover's home, where that lies inside root.
 	home string
 }
@@ -38,7 +39,7 @@ func Open(dir string) (*Workspace, error) {
 	case !info.IsDir():
 		return nil, fmt.Errorf("%s is a file. Choose the folder that holds it.", dir)
 	}
-	return &Workspace{root: root}, nil
+	return &Workspace{root: root, rootProtected: isProtectedRoot(root)}, nil
 }
 
 // Default returns dir, resolved, if a client may work there without being told to. The user's home, the folders
@@ -63,7 +64,7 @@ func (w *Workspace) Guarding(droverHome string) *Workspace {
 	if droverHome == "" || err != nil || !home.Inside {
 		return w
 	}
-	return &Workspace{root: w.root, home: home.Abs}
+	return &Workspace{root: w.root, rootProtected: w.rootProtected, home: home.Abs}
 }
 
 // Path is a place on disk, which need not exist, as the workspace sees it.

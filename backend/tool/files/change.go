@@ -2,6 +2,7 @@ package files
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -91,17 +92,11 @@ func changing(ws *workspace.Workspace, path workspace.Path, change workspace.Cha
 
 func toLF(text string) string { return strings.ReplaceAll(text, "\r\n", "\n") }
 
-// withEndingsOf gives each line of text that is also in original its ending there, and the others the commonest.
+// withEndingsOf gives each line of text that is also in original its ending there, and the others that of the
+// lines they replace.
 func withEndingsOf(original, text string) string {
-	crlf, all := strings.Count(original, "\r\n"), strings.Count(original, "\n")
-	common := func(lines string) string {
-		if 2*crlf > all {
-			return strings.ReplaceAll(lines, "\n", "\r\n")
-		}
-		return lines
-	}
-	if crlf == 0 || crlf == all {
-		return common(text)
+	if crlf := strings.Count(original, "\r\n"); crlf == 0 || crlf == strings.Count(original, "\n") {
+		return withCommonestEnding(original, text)
 	}
 	var out strings.Builder
 	plain, lines, offset := toLF(original), strings.SplitAfter(original, "\n"), 0
@@ -116,8 +111,14 @@ func withEndingsOf(original, text string) string {
 	}
 	for _, edit := range udiff.Lines(plain, text) {
 		out.WriteString(take(edit.Start))
-		take(edit.End)
-		out.WriteString(common(edit.New))
+		out.WriteString(withCommonestEnding(cmp.Or(take(edit.End), original), edit.New))
 	}
 	return out.String() + take(len(plain))
+}
+
+func withCommonestEnding(sample, text string) string {
+	if 2*strings.Count(sample, "\r\n") > strings.Count(sample, "\n") {
+		return strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	return text
 }

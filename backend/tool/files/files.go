@@ -58,7 +58,12 @@ func likelyPaths(ctx context.Context, ws *workspace.Workspace, name string) []st
 func looking(path workspace.Path, run func(ctx context.Context) (tool.Result, error)) tool.Plan {
 	plan := tool.Plan{
 		Effects: []policy.Effect{{Kind: policy.Read, Target: path.Name}},
-		Run:     func(ctx context.Context, _ func(string)) (tool.Result, error) { return run(ctx) },
+		Run: func(ctx context.Context, _ func(string)) (tool.Result, error) {
+			if now, err := filepath.EvalSymlinks(path.Abs); err == nil && now != path.Abs {
+				return tool.Result{}, fmt.Errorf("%s has become a link to somewhere else. Repeat the call.", path.Name)
+			}
+			return run(ctx)
+		},
 	}
 	switch {
 	case path.Secret:

@@ -51,8 +51,11 @@ type scope struct {
 
 // globScope starts from the pattern's fixed folders, so that a folder which git ignores is searched when named.
 func globScope(ctx context.Context, ws *workspace.Workspace, pattern string) (scope, error) {
-	// Real names such as app/[id] are taken as they are.
-	if folder, err := ws.Resolve(pattern); err == nil && folder.IsFolder() {
+	isFolder := func(name string) bool {
+		path, err := ws.Resolve(name)
+		return err == nil && path.IsFolder()
+	}
+	if isFolder(pattern) {
 		top, err := locate(ctx, ws, pattern)
 		return scope{top, "**"}, err
 	}
@@ -64,6 +67,10 @@ func globScope(ctx context.Context, ws *workspace.Workspace, pattern string) (sc
 		return scope{}, fmt.Errorf("%s is not a valid glob: a [ or { is not closed. A valid one: src/**/*.{js,ts}", pattern)
 	}
 	base, glob := doublestar.SplitPattern(slashed)
+	// A real folder such as app/[id] is taken as it is.
+	for next, rest, more := strings.Cut(glob, "/"); more && isFolder(base+"/"+next); next, rest, more = strings.Cut(glob, "/") {
+		base, glob = base+"/"+next, rest
+	}
 	top, err := locate(ctx, ws, base)
 	return scope{top, glob}, err
 }

@@ -11,8 +11,8 @@ import (
 // matcher is a compiled search.
 type matcher struct {
 	regexp *regexp.Regexp
-	// needle is text that every match holds. Looking for it first spares most files the much slower regexp.
-	needle   string
+	// Every match holds one of the needles. Looking for them first spares most files the much slower regexp.
+	needles  []string
 	foldCase bool
 }
 
@@ -32,36 +32,56 @@ func readings(pattern string) []matcher {
 		}
 		repeated := slices.ContainsFunc(matchers, func(m matcher) bool { return m.regexp.String() == source })
 		if compiled, err := regexp.Compile(source); err == nil && !repeated {
-			needle, foldCase := requiredText(source)
-			matchers = append(matchers, matcher{compiled, needle, foldCase})
+			matchers = append(matchers, newMatcher(compiled))
 		}
 	}
 	return matchers
 }
 
-// requiredText returns the longest literal that the expression cannot match without.
-func requiredText(source string) (needle string, foldCase bool) {
-	tree, _ := syntax.Parse(source, syntax.Perl) // It has compiled.
-	parts := []*syntax.Regexp{tree}
-	if tree.Op == syntax.OpConcat {
-		parts = tree.Sub
+func newMatcher(compiled *regexp.Regexp) matcher {
+	tree, _ := syntax.Parse(compiled.String(), syntax.Perl) // It has compiled.
+	m := matcher{regexp: compiled, needles: requiredText(tree), foldCase: strings.Contains(tree.String(), "(?i")}
+	for i, needle := range m.needles {
+		m.needles[i] = m.fold(needle)
 	}
-	for _, part := range parts {
-		if text := string(part.Rune); part.Op == syntax.OpLiteral && len(text) > len(needle) {
-			needle, foldCase = text, part.Flags&syntax.FoldCase != 0
+	return m
+}
+
+// requiredText returns literals of which every match holds at least one. Where it knows none, that is "".
+func requiredText(tree *syntax.Regexp) []string {
+	shortest := func(needles []string) int {
+		return len(slices.MinFunc(needles, func(a, b string) int { return len(a) - len(b) }))
+	}
+	best := []string{""}
+	switch tree.Op {
+	case syntax.OpLiteral:
+		return []string{string(tree.Rune)}
+	case syntax.OpAlternate:
+		best = nil
+		for _, choice := range tree.Sub {
+			best = append(best, requiredText(choice)...)
 		}
+	case syntax.OpConcat, syntax.OpCapture, syntax.OpPlus:
+		for _, part := range tree.Sub {
+			if needles := requiredText(part); shortest(needles) > shortest(best) {
+				best = needles
+			}
+		}
+	default:
 	}
-	if foldCase {
-		needle = strings.ToUpper(needle)
+	return best
+}
+
+func (m matcher) fold(text string) string {
+	if m.foldCase {
+		return strings.ToLower(text)
 	}
-	return needle, foldCase
+	return text
 }
 
 func (m matcher) mayMatch(text string) bool {
-	if m.foldCase {
-		text = strings.ToUpper(text)
-	}
-	return strings.Contains(text, m.needle)
+	text = m.fold(text)
+	return slices.ContainsFunc(m.needles, func(needle string) bool { return strings.Contains(text, needle) })
 }
 
 // find returns where the first match in a line starts, or -1.

@@ -86,6 +86,11 @@ func ignoringIndentation(text, old, updated string) (found []replacement) {
 func reindent(actual, oldLines, newLines []string) []string {
 	out := make([]string, len(newLines))
 	next := 0
+	// A model that got old's indentation wrong may still have written new with the file's.
+	alreadyRight := len(newLines) > 0 && indentOf(newLines[0]) == indentOf(actual[0]) && indentOf(newLines[0]) != indentOf(oldLines[0])
+	if alreadyRight {
+		oldLines = actual
+	}
 	for i, line := range newLines {
 		if ahead := slices.Index(oldLines[next:], line); ahead >= 0 && (ahead == 0 || !isBlank(line)) {
 			out[i], next = actual[next+ahead], next+ahead+1
@@ -96,12 +101,16 @@ func reindent(actual, oldLines, newLines []string) []string {
 	return out
 }
 
-// translateIndent measures an indentation from the old line that is most like it, the one nearest to position.
+// translateIndent measures an indentation from the old line that has it, nearest to position, or else from the first
+// that is most like it.
 func translateIndent(indent string, actual, oldLines []string, position int) string {
 	distance := func(a, b int) int { return max(a-b, b-a) }
 	guide, guideCost := 0, -1
 	for i, line := range oldLines {
-		cost := distance(width(indentOf(line)), width(indent))*(len(oldLines)+1) + distance(i, position)
+		cost := distance(width(indentOf(line)), width(indent)) * (len(oldLines) + 1)
+		if cost == 0 {
+			cost = distance(i, position)
+		}
 		if !isBlank(line) && (guideCost < 0 || cost < guideCost) {
 			guide, guideCost = i, cost
 		}
