@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,10 +26,10 @@ func (j *job) addFromHub(ctx context.Context) error {
 		return j.pull(ctx, from.pullName())
 	}
 	j.progress("Looking it up", 0, 0)
-	files, err := from.safetensors(ctx)
+	weights, small, err := from.safetensors(ctx)
 	switch {
 	case err == nil:
-		return j.importFromHub(ctx, from, files)
+		return j.importFromHub(ctx, from, weights, small)
 	case errors.Is(err, errHubUnreachable) && j.source.library != "":
 		if j.pull(ctx, j.source.library) == nil {
 			return nil
@@ -45,7 +46,7 @@ func (j *job) addFromHub(ctx context.Context) error {
 	return j.pull(ctx, from.pullName())
 }
 
-func (j *job) importFromHub(ctx context.Context, from hub, files []hubFile) error {
+func (j *job) importFromHub(ctx context.Context, from hub, weights, small []hubFile) error {
 	quantization, err := j.quantization(ctx, cmp.Or(from.tag, defaultQuantization))
 	if err != nil {
 		return err
@@ -69,16 +70,29 @@ func (j *job) importFromHub(ctx context.Context, from hub, files []hubFile) erro
 	}()
 
 	progress := &meter{ctx: ctx, job: j, step: "Downloading"}
-	for _, file := range files {
+	for _, file := range slices.Concat(weights, small) {
 		progress.total += file.size
 	}
-	for _, file := range files {
-		// A copy is named after its version, so that a file which has changed on the hub is never resumed.
-		part := importFile{name: file.name, path: filepath.Join(folder, key(file)), digest: file.digest}
-		if err := from.fetch(ctx, file, part.path, progress); err != nil {
-			return err
+	fetch := func(files []hubFile) error {
+		for _, file := range files {
+			// A copy is named after its version, so that a file which has changed on the hub is never resumed.
+			part := importFile{name: file.name, path: filepath.Join(folder, key(file)), digest: file.digest}
+			plan.files = append(plan.files, part)
+			if err := from.fetch(ctx, file, part.path, progress); err != nil {
+				return err
+			}
 		}
-		plan.files = append(plan.files, part)
+		return nil
+	}
+	if err := fetch(small); err != nil {
+		return err
+	}
+	if err := j.checkConvertible(ctx, plan.path(modelConfig)); err != nil {
+		resumable = ctx.Err() != nil
+		return err
+	}
+	if err := fetch(weights); err != nil {
+		return err
 	}
 	err = j.importModel(ctx, plan)
 	resumable = err != nil && (ctx.Err() != nil || errors.Is(err, llm.ErrUnreachable) || errors.Is(err, llm.ErrCutStream))

@@ -17,6 +17,8 @@ import (
 	"drover/backend/llm"
 )
 
+const lfsAdvice = "If it came from a git clone, fetch its real contents with `git lfs pull`."
+
 var (
 	ggufSuffix   = regexp.MustCompile(`(?i)(-\d{5}-of-(\d{5}))?\.gguf$`)
 	quantInTitle = regexp.MustCompile(`(?i)^(.+?)[-._]((?:ud-)?(?:i?q\d(?:_[a-z0-9]+)*|b?f16|f32|mxfp4))$`)
@@ -31,6 +33,9 @@ func (j *job) addLocal(ctx context.Context) error {
 	}
 	if plan.quantization != "" {
 		if plan.quantization, err = j.quantization(ctx, plan.quantization); err != nil {
+			return err
+		}
+		if err := j.checkConvertible(ctx, plan.path(modelConfig)); err != nil {
 			return err
 		}
 		plan.name = modelName(folderTitle(filepath.Dir(plan.files[0].path)), plan.quantization)
@@ -124,7 +129,7 @@ func planGGUF(folder string, names []string) (importPlan, error) {
 	for _, name := range append(parts, projectors[:min(1, len(projectors))]...) {
 		path := filepath.Join(folder, name)
 		if !hasGGUFMagic(path) {
-			return importPlan{}, fmt.Errorf("%s is missing, cannot be read or is not a GGUF file. If it came from a git clone, fetch its real contents with `git lfs pull`.", path)
+			return importPlan{}, fmt.Errorf("%s is missing, cannot be read or is not a GGUF file. %s", path, lfsAdvice)
 		}
 		plan.files = append(plan.files, importFile{name: strings.TrimSuffix(name, filepath.Ext(name)) + ".gguf", path: path})
 	}

@@ -25,7 +25,6 @@ const (
 	// fruitlessAttempts is how many tries in a row may add nothing to a file.
 	fruitlessAttempts = 3
 	maxIndexBytes     = 64 << 20
-	shardIndex        = "model.safetensors.index.json"
 )
 
 // errAbsent stands for a missing file and for a missing or private repository, which the hub does not tell apart.
@@ -113,25 +112,29 @@ func (h hub) stat(ctx context.Context, name string) (hubFile, error) {
 }
 
 // safetensors lists the weights and the files that go with them, or fails with errAbsent if there are no weights.
-func (h hub) safetensors(ctx context.Context) ([]hubFile, error) {
-	weights, err := h.shards(ctx)
+func (h hub) safetensors(ctx context.Context) (weights, small []hubFile, err error) {
+	names, err := h.shards(ctx)
 	if errors.Is(err, errAbsent) {
-		weights, err = []string{"model.safetensors"}, nil
+		names, err = []string{"model.safetensors"}, nil
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var files []hubFile
-	for _, name := range slices.Concat(weights, companions) {
+	for _, name := range names {
 		file, err := h.stat(ctx, name)
-		switch {
-		case err == nil:
-			files = append(files, file)
-		case !errors.Is(err, errAbsent) || slices.Contains(weights, name):
-			return nil, err
+		if err != nil {
+			return nil, nil, err
+		}
+		weights = append(weights, file)
+	}
+	for _, name := range companions {
+		if file, err := h.stat(ctx, name); err == nil {
+			small = append(small, file)
+		} else if !errors.Is(err, errAbsent) {
+			return nil, nil, err
 		}
 	}
-	return files, nil
+	return weights, small, nil
 }
 
 func (h hub) shards(ctx context.Context) ([]string, error) {

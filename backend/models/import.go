@@ -7,30 +7,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/ollama/ollama/api"
 )
-
-const (
-	defaultQuantization = "q8_0"
-	unquantized         = "f16"
-	ggufAdvice          = "Add a GGUF version of the model instead: most are in Ollama's library, or on Hugging Face with GGUF in their name."
-)
-
-// companions are the files beside safetensors weights that Ollama may read.
-var companions = []string{
-	"config.json", "generation_config.json", shardIndex,
-	"tokenizer.json", "tokenizer.model", "tokenizer_config.json", "special_tokens_map.json", "added_tokens.json",
-	"chat_template.jinja", "preprocessor_config.json", "modules.json", "1_Pooling/config.json",
-}
-
-// mlxQuantizations maps what Ollama can quantize safetensors to, in GGUF's terms, to the nearest in MLX's.
-var mlxQuantizations = map[string]string{"q8_0": "int8", "q4_k_m": "int4", "q4_k_s": "int4", unquantized: unquantized}
-
-var cannotConvert = regexp.MustCompile(`(?i)unsupported .*architecture|MLX`)
 
 // importPlan is a model that Ollama is to make from files.
 type importPlan struct {
@@ -51,25 +32,7 @@ func (p importPlan) path(name string) string {
 	return ""
 }
 
-// quantization puts a wanted quantization in the server's terms. Current servers keep safetensors for MLX instead of
-// converting them to GGUF, and a request to create a model from nothing shows which kind this one is.
-func (j *job) quantization(ctx context.Context, wanted string) (string, error) {
-	wanted = strings.ToLower(wanted)
-	forMLX, known := mlxQuantizations[wanted]
-	if !known {
-		return "", fmt.Errorf("Ollama cannot quantize safetensors weights to %s. Choose q8_0, q4_K_M, q4_K_S or f16, or use a GGUF repository.", wanted)
-	}
-	err := j.host.Client().Create(ctx, &api.CreateRequest{Model: "drover-probe", Quantize: defaultQuantization}, func(api.ProgressResponse) error { return nil })
-	if err != nil && strings.Contains(err.Error(), "unsupported quantize type") {
-		return forMLX, nil
-	}
-	return wanted, nil
-}
-
 func (j *job) importModel(ctx context.Context, plan importPlan) error {
-	if plan.quantization != "" && plan.path("config.json") == "" {
-		return errors.New("The safetensors weights have no config.json beside them, so this is not a whole model. An adapter must be merged into its base model first.")
-	}
 	digests, err := j.upload(ctx, plan.files)
 	if err != nil {
 		return err
@@ -79,8 +42,8 @@ func (j *job) importModel(ctx context.Context, plan importPlan) error {
 		request.Quantize = plan.quantization
 	}
 	if err := j.create(ctx, request); err != nil {
-		if cannotConvert.MatchString(err.Error()) {
-			return fmt.Errorf("This Ollama cannot import these safetensors weights. %s %w", ggufAdvice, err)
+		if strings.Contains(err.Error(), "EOF") {
+			return fmt.Errorf("A file of this model is incomplete or damaged, so get it again. %w", err)
 		}
 		return err
 	}
@@ -124,6 +87,9 @@ func (j *job) upload(ctx context.Context, files []importFile) (map[string]string
 		digests[file.name] = fmt.Sprintf("sha256:%x", hash.Sum(nil))
 		if file.digest != "" && file.digest != digests[file.name] {
 			return nil, fmt.Errorf("The download of %s is damaged. Add the model again to download it afresh.", file.name)
+		}
+		if isSafetensors(file.name) && !wholeSafetensors(file.path) {
+			return nil, fmt.Errorf("%s is incomplete or is not a safetensors file. %s", file.name, lfsAdvice)
 		}
 	}
 	copying := &meter{ctx: ctx, job: j, step: "Copying to Ollama", total: total}

@@ -26,9 +26,15 @@ var legacy = ollamatest.Options{Version: ollamatest.Legacy}
 
 func init() { retryPause = 0 }
 
+// weights is a safetensors file of 8,000 bytes.
+func weights(filler byte) string {
+	header := fmt.Sprintf("%-92s", `{"w":{"dtype":"U8","shape":[7900],"data_offsets":[0,7900]},"__metadata__":{"format":"pt"}}`)
+	return "\x5c\x00\x00\x00\x00\x00\x00\x00" + header + strings.Repeat(string(filler), 7900)
+}
+
 func safetensorsFiles() map[string]string {
 	return map[string]string{
-		"model.safetensors":     strings.Repeat("weights ", 1000),
+		"model.safetensors":     weights(1),
 		"config.json":           "{}",
 		"tokenizer_config.json": `{"chat_template":"{{ '<|im_start|>' + role }}{% if tools %}{% endif %}"}`,
 	}
@@ -81,7 +87,7 @@ func (h *fakeHub) onWeights(interfere func(http.ResponseWriter, *http.Request) b
 
 func sendHalf(w http.ResponseWriter) {
 	w.Header().Set("Content-Length", "8000")
-	fmt.Fprint(w, strings.Repeat("weights ", 500))
+	fmt.Fprint(w, weights(1)[:4000])
 	w.(http.Flusher).Flush()
 }
 
@@ -117,7 +123,7 @@ func TestASafetensorsRepositoryIsImportedWithAChatTemplateAndNoTools(t *testing.
 func TestShardsAreFoundThroughTheirIndex(t *testing.T) {
 	m, server := setUp(t, legacy)
 	hub := startHub(t, map[string]string{
-		"config.json": "{}", "model-1.safetensors": "one", "model-2.safetensors": "two",
+		"config.json": "{}", "model-1.safetensors": weights(1), "model-2.safetensors": weights(2),
 		shardIndex: `{"weight_map":{"a":"model-1.safetensors","b":"model-2.safetensors","c":"model-1.safetensors"}}`,
 	})
 	download := add(t, m, "hf.co/Org/Tiny-Chat:F16", hub.environ)
@@ -157,7 +163,7 @@ func TestADamagedDownloadIsDiscarded(t *testing.T) {
 	m, server := setUp(t, legacy)
 	hub := startHub(t, safetensorsFiles())
 	hub.onWeights(func(w http.ResponseWriter, r *http.Request) bool {
-		http.ServeContent(w, r, "", time.Time{}, strings.NewReader(strings.Repeat("damaged ", 1000)))
+		http.ServeContent(w, r, "", time.Time{}, strings.NewReader(weights(2)))
 		return true
 	})
 	assert.Contains(t, add(t, m, "Org/Tiny-Chat", hub.environ).Message, "damaged")
@@ -178,10 +184,21 @@ func TestCancellingFreesTheDiskButQuittingKeepsWhatArrived(t *testing.T) {
 		})
 		started, err := m.Add(t.Context(), "Org/Tiny-Chat", []string{hub.environ})
 		require.NoError(t, err)
-		require.Eventually(t, func() bool { return m.Downloads()[0].Completed == 4000 }, patience, tick)
+		require.Eventually(t, func() bool { return m.Downloads()[0].Completed >= 4000 }, patience, tick)
 		stop(m, started.ID)
 		assert.Len(t, leftovers(m), kept)
 	}
+}
+
+func TestWeightsThatOllamaCannotUseAreNotDownloaded(t *testing.T) {
+	m, _ := setUp(t, ollamatest.Options{NoMLX: true})
+	hub := startHub(t, safetensorsFiles())
+	hub.onWeights(func(_ http.ResponseWriter, r *http.Request) bool {
+		assert.Equal(t, http.MethodHead, r.Method)
+		return false
+	})
+	assert.Contains(t, add(t, m, "Org/Tiny-Chat", hub.environ).Message, "Add a GGUF version")
+	assert.Empty(t, leftovers(m))
 }
 
 func TestAGatedRepositoryNeedsTheToken(t *testing.T) {
@@ -233,7 +250,9 @@ func TestLocalFilesAreImportedUnderASensibleName(t *testing.T) {
 	} {
 		files := map[string]string{}
 		for _, name := range c.files {
-			files[name] = "GGUF" + name
+			if files[name] = "GGUF" + name; isSafetensors(name) {
+				files[name] = weights(1)
+			}
 		}
 		folder := writeFiles(t, files)
 		m, server := setUp(t, legacy)
@@ -249,11 +268,12 @@ func TestALocalPathThatHoldsNoOneModelSaysWhy(t *testing.T) {
 	folder := writeFiles(t, map[string]string{
 		"two/a.gguf": "GGUF", "two/b.gguf": "GGUF", "pointer.gguf": "version https://git-lfs", "empty/notes.txt": "",
 		"split-00001-of-00002.gguf": "GGUF", "adapter/adapter_model.safetensors": "",
+		"cut/config.json": "{}", "cut/model.safetensors": weights(1)[:7999], "clone/config.json": "{}", "clone/model.safetensors": "version https://git-lfs",
 	})
 	m, server := setUp(t, legacy)
 	for path, want := range map[string]string{
 		"gone": "no file or folder", "two": "2 models (a.gguf, b.gguf)", "pointer.gguf": "git lfs pull", "empty": "no GGUF or safetensors",
-		"split-00001-of-00002.gguf": "split-00002-of-00002.gguf is missing", "adapter": "no config.json",
+		"split-00001-of-00002.gguf": "split-00002-of-00002.gguf is missing", "adapter": "no config.json", "cut": "incomplete", "clone": "git lfs pull",
 	} {
 		assert.Contains(t, add(t, m, filepath.Join(folder, path)).Message, want)
 	}

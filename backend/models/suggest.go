@@ -17,8 +17,8 @@ type ModelSuggestion struct {
 
 // library is ordered by preference: the first that suits a machine is recommended.
 var library = []ModelSuggestion{
-	{Name: "qwen3.6:27b", Size: 17e9, Summary: "The strongest here at coding and long tasks."},
-	{Name: "qwen3.6:35b", Size: 24e9, Summary: "Nearly as strong, and much faster, since it uses few of its weights at a time."},
+	{Name: "qwen3.6:27b", Size: 17e9, Summary: "The strongest of these at coding and long tasks."},
+	{Name: "qwen3.6:35b", Size: 24e9, Summary: "Strong at coding and fast for its size, since it uses few of its weights at a time."},
 	{Name: "qwen3.5:9b", Size: 6.6e9, Summary: "A good all-rounder that leaves room for a long context."},
 	{Name: "gpt-oss:20b", Size: 14e9, Summary: "A quick reasoner that always thinks before it acts."},
 	{Name: "qwen3.5:4b", Size: 3.4e9, Summary: "Small and quick, and still handles tools."},

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"text/template"
 	"time"
 
 	"github.com/ollama/ollama/api"
@@ -241,6 +242,12 @@ func (s *Server) admitCreate(request api.CreateRequest) (created Model, refusal 
 		if !s.blobs[request.Files[name]] {
 			return Model{}, "blob not found for " + name
 		}
+		if s.noMLX && !s.legacy() && strings.HasSuffix(name, ".safetensors") {
+			return Model{}, "MLX runtime is not available"
+		}
+	}
+	if _, err := template.New("").Parse(request.Template); err != nil {
+		return Model{}, "template error: " + err.Error()
 	}
 	created.Name = request.Model
 	created.Template = cmp.Or(request.Template, created.Template)

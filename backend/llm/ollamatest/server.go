@@ -39,6 +39,8 @@ type Options struct {
 	Models []Model
 	// Library holds the models that can be pulled.
 	Library []Model
+	// NoMLX makes Current refuse safetensors, as it does on a machine without that runner.
+	NoMLX bool
 }
 
 // Server is an http.Handler that plays Ollama. It is safe for concurrent use.
@@ -48,6 +50,7 @@ type Server struct {
 
 	version string
 	library []Model
+	noMLX   bool
 	routes  *http.ServeMux
 
 	mu       sync.Mutex
@@ -79,6 +82,7 @@ func New(options Options) *Server {
 	s := &Server{
 		version: cmp.Or(options.Version, Current),
 		library: options.Library,
+		noMLX:   options.NoMLX,
 		routes:  http.NewServeMux(),
 		runners: map[string]*runner{},
 		blobs:   map[string]bool{},

@@ -1,5 +1,5 @@
-import { Download } from "lucide-react";
-import type { ModelOverview, ModelSuggestion } from "@/api";
+import { DownloadIcon } from "lucide-react";
+import type { Download, ModelOverview, ModelSuggestion } from "@/api";
 import { Badge, Button, useAction } from "@/ui";
 import { formatBytes, formatMemory } from "./format";
 import { Row, Rows, Section } from "./Section";
@@ -7,7 +7,7 @@ import { addModel } from "./useModels";
 
 export function Suggestions({ overview: { suggestions, downloads, host } }: { overview: ModelOverview }) {
   if (suggestions.length === 0) return null;
-  const underWay = (name: string) => downloads.some(({ source, state }) => source === name && state === "running");
+  const underWay = (name: string) => downloads.find(({ source, state }) => source === name && state === "running");
   return (
     <Section title={host.remote ? "Suggested" : "Suggested for this machine"} aside={formatMemory(host)}>
       <Rows>
@@ -19,7 +19,7 @@ export function Suggestions({ overview: { suggestions, downloads, host } }: { ov
   );
 }
 
-function SuggestionRow({ suggestion, underWay }: { suggestion: ModelSuggestion; underWay: boolean }) {
+function SuggestionRow({ suggestion, underWay }: { suggestion: ModelSuggestion; underWay?: Download }) {
   const { name, size, summary, recommended, slow } = suggestion;
   const [add, adding] = useAction(() => addModel(name));
   return (
@@ -34,8 +34,15 @@ function SuggestionRow({ suggestion, underWay }: { suggestion: ModelSuggestion; 
       actions={
         <>
           <span className="text-xs text-muted tabular-nums">{formatBytes(size)}</span>
-          <Button size="sm" icon={Download} busy={adding || underWay} aria-label={`Download ${name}`} onClick={add}>
-            Download
+          <Button
+            size="sm"
+            icon={DownloadIcon}
+            className="w-23"
+            busy={adding || !!underWay}
+            aria-label={`Download ${name}`}
+            onClick={add}
+          >
+            {underWay ? `${Math.floor((100 * underWay.completed) / (underWay.total || 1))}%` : "Download"}
           </Button>
         </>
       }
