@@ -1,17 +1,26 @@
-// Package engine runs chats: the loop, delegation, approvals and recovery.
+// Package engine runs chats: the loop, delegation, approvals and recovery. It knows models and tools only by their
+// interfaces.
 package engine
 
 import (
+	"context"
 	"errors"
+	"fmt"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
 
 	"drover/backend/config"
 	"drover/backend/feed"
 	"drover/backend/llm"
 	"drover/backend/policy"
+	"drover/backend/run"
+	"drover/backend/schedule"
+	"drover/backend/store"
 	"drover/backend/tool"
-	"drover/backend/view"
 )
 
+// The kinds of error that are the caller's doing.
 var (
 	ErrNotFound = errors.New("not found")
 	ErrInvalid  = errors.New("invalid")
@@ -27,49 +36,91 @@ type Options struct {
 	Tools func(mode policy.Mode) []tool.Tool
 }
 
-type Engine struct{}
+// Engine holds every chat. Its methods are safe for concurrent use.
+type Engine struct {
+	options Options
+	disk    *store.File
+	memory  *store.Memory
+	queue   schedule.Queue
+	windows schedule.Windows
 
-func Open(options Options) (*Engine, error) { return &Engine{}, nil }
-func (e *Engine) Close() error              { return nil }
-func (e *Engine) Busy() bool                { return false }
+	// life ends when the engine closes, and every turn with it.
+	life    context.Context
+	end     context.CancelCauseFunc
+	turns   sync.WaitGroup
+	working atomic.Int32
 
-type NewChat struct {
-	Workspace string `json:"workspace" minLength:"1" doc:"An absolute path."`
-	Model     string `json:"model,omitempty"`
-	Mode      string `json:"mode,omitempty" enum:"read-only,ask,auto"`
-	Incognito bool   `json:"incognito,omitempty" doc:"Kept in memory only."`
-}
-type ChatChange struct {
-	Title string `json:"title,omitempty" maxLength:"200"`
-	Model string `json:"model,omitempty"`
-	Mode  string `json:"mode,omitempty" enum:"read-only,ask,auto"`
-}
-type UserMessage struct {
-	Text       string   `json:"text"`
-	Attachment string   `json:"attachment,omitempty" doc:"Piped input."`
-	Agent      string   `json:"agent,omitempty" doc:"Hands the message straight to this subagent, as a leading @name does."`
-	Replaces   string   `json:"replaces,omitempty" doc:"The id of an earlier message. The chat is rewound to just before it."`
-	LeadModel  bool     `json:"lead_model,omitempty" doc:"A subagent whose model is missing uses the lead's."`
-	Allow      []string `json:"allow,omitempty" doc:"Tools whose calls are approved in advance."`
-	Unattended bool     `json:"unattended,omitempty" doc:"Nobody can be asked, so a call that needs approval is denied."`
-	Environ    []string `json:"environ,omitempty" doc:"The client's environment. It is never stored."`
-}
-type Answer struct {
-	Decision string `json:"decision" enum:"once,chat,project,deny"`
-	Reason   string `json:"reason,omitempty" maxLength:"4000" doc:"Passed to the model with a denial."`
+	mu    sync.Mutex
+	chats map[string]*chat // those that have been opened
 }
 
-func (e *Engine) Chats() ([]view.Chat, error)                                     { return nil, nil }
-func (e *Engine) CreateChat(NewChat) (view.Chat, error)                           { return view.Chat{}, nil }
-func (e *Engine) ChangeChat(id string, change ChatChange) (view.Chat, error)      { return view.Chat{}, nil }
-func (e *Engine) DeleteChat(id string) error                                      { return nil }
-func (e *Engine) Update(id string, since feed.Revision) (*view.ChatUpdate, error) { return nil, nil }
-func (e *Engine) Send(id string, message UserMessage) (string, error)             { return "", nil }
-func (e *Engine) Unqueue(id, message string) error                                { return nil }
-func (e *Engine) Stop(id, run string) error                                       { return nil }
-func (e *Engine) Steer(id, run, text string) error                                { return nil }
-func (e *Engine) Decide(id, approval string, answer Answer) error                 { return nil }
-func (e *Engine) SettleUndo(id string, undo bool) ([]string, error)               { return nil, nil }
-func (e *Engine) Requests(id, run string, step int) ([]string, error)             { return nil, nil }
-func (e *Engine) Grants() ([]view.Grant, error)                                   { return nil, nil }
-func (e *Engine) Revoke(id string) error                                          { return nil }
+var errInterrupted = &run.Problem{Code: run.Interrupted, Message: "Drover stopped before this was finished. Retry to start it again."}
+
+// Open opens the store in the home folder. Only one engine can have it open.
+func Open(options Options) (*Engine, error) {
+	disk, err := store.Open(filepath.Join(options.Home, "chats.db"))
+	if err != nil {
+		return nil, err
+	}
+	e := &Engine{options: options, disk: disk, memory: store.NewMemory(), chats: map[string]*chat{}}
+	e.life, e.end = context.WithCancelCause(context.Background())
+	return e, nil
+}
+
+// Close interrupts all work, waits until the logs say so, and closes the store.
+func (e *Engine) Close() error {
+	e.end(errInterrupted)
+	e.turns.Wait()
+	return e.disk.Close()
+}
+
+// Busy reports whether any turn is under way.
+func (e *Engine) Busy() bool { return e.working.Load() > 0 }
+
+// chat returns a chat, reading it from the store on first use.
+func (e *Engine) chat(id string) (*chat, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if c := e.chats[id]; c != nil {
+		return c, nil
+	}
+	logs, err := e.disk.Load(id)
+	if err != nil {
+		return nil, fmt.Errorf("This chat cannot be read: %w.", err)
+	}
+	if len(logs[id]) == 0 {
+		return nil, notFound("There is no chat %q. `drover chats list` shows the ones that exist.", id)
+	}
+	c := e.newChat(id, e.disk)
+	c.restore(logs)
+	e.chats[id] = c
+	return c, nil
+}
+
+// withChat runs change with the chat locked.
+func (e *Engine) withChat(id string, change func(*chat) error) error {
+	c, err := e.chat(id)
+	if err != nil {
+		return err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return change(c)
+}
+
+// callerError is one of the kinds above, with a message for the user.
+type callerError struct {
+	kind    error
+	message string
+}
+
+func (e callerError) Error() string { return e.message }
+func (e callerError) Unwrap() error { return e.kind }
+
+func notFound(format string, args ...any) error {
+	return callerError{ErrNotFound, fmt.Sprintf(format, args...)}
+}
+
+func invalid(format string, args ...any) error {
+	return callerError{ErrInvalid, fmt.Sprintf(format, args...)}
+}

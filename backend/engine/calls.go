@@ -1,0 +1,131 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"drover/backend/policy"
+	"drover/backend/prompt"
+	"drover/backend/run"
+	"drover/backend/tool"
+	"drover/backend/view"
+)
+
+// maxLiveOutput is how much of a running call's output a pane shows, from the end.
+const maxLiveOutput = 16 << 10
+
+// performCalls makes the next call of the latest step, or the next delegations, which run side by side.
+func (r *runner) performCalls(ctx context.Context) error {
+	calls := r.turn().Unfinished()
+	limit := r.conversation().OutputLimit(len(r.turn().LastStep().Calls))
+	if r.delegates() && calls[0].Tool == run.TaskTool {
+		if end := slices.IndexFunc(calls, func(c *run.CallState) bool { return c.Tool != run.TaskTool }); end >= 0 {
+			calls = calls[:end]
+		}
+		return r.delegate(ctx, calls, limit)
+	}
+	result, err := r.perform(ctx, calls[0], limit)
+	if err != nil {
+		return err
+	}
+	result.Call = calls[0].ID
+	r.chat.mu.Lock()
+	defer r.chat.mu.Unlock()
+	delete(r.run.outputs, result.Call)
+	r.chat.force(entry{r.run.ID, result})
+	return nil
+}
+
+// perform plans a call, gets it allowed and runs it. An error ends the turn; whatever else happens is the call's result.
+func (r *runner) perform(ctx context.Context, call *run.CallState, limit int) (run.CallFinished, error) {
+	called := r.tool(call.Tool)
+	if called == nil {
+		return r.refuse(call.Tool), nil
+	}
+	r.chat.mu.Lock()
+	env := tool.Env{Workspace: r.folder, Mode: r.chat.lead().Mode, Environ: r.options.environ, Seen: r.run.Seen(), OutputLimit: limit}
+	r.chat.mu.Unlock()
+	first, err := called.Plan(ctx, env, call.Args)
+	if err != nil {
+		return failure(err), ctx.Err()
+	}
+	var result tool.Result
+	for plan := &first; plan != nil; plan = result.Rerun {
+		err := r.authorize(ctx, call, *plan)
+		if denied, ok := errors.AsType[*denial](err); ok {
+			return run.CallFinished{
+				Outcome: run.CallDenied, Summary: "denied", Needs: denied.needs, Ran: call.Started,
+				Text: strings.TrimSpace(result.Text + "\n" + denied.reason),
+			}, nil
+		}
+		if err != nil {
+			return run.CallFinished{}, err
+		}
+		if err := r.append(run.CallStarted{Call: call.ID}); err != nil {
+			return run.CallFinished{}, err
+		}
+		r.show("tool", strings.TrimSpace(view.Doing(call.Tool)+" "+prompt.Headline(call.Subject, 40)))
+		result, err = plan.Run(ctx, r.showOutput(call.ID))
+		if ctx.Err() != nil && (err != nil || result.Failed) {
+			r.chat.mu.Lock()
+			defer r.chat.mu.Unlock()
+			text := strings.TrimSpace(tool.Clip(r.run.outputs[call.ID], limit) + "\nThe call was stopped before it finished.")
+			return run.CallFinished{Outcome: run.CallInterrupted, Summary: "stopped", Text: text, Ran: true}, nil
+		}
+		if err != nil {
+			return failure(err), nil
+		}
+	}
+	finished := run.CallFinished{Outcome: run.CallOK, Text: result.Text, Summary: result.Summary, Seen: result.Seen, Changes: result.Changes}
+	if result.Failed {
+		finished.Outcome, finished.Ran = run.CallFailed, true
+	}
+	return finished, nil
+}
+
+func failure(err error) run.CallFinished {
+	return run.CallFinished{Outcome: run.CallFailed, Text: err.Error(), Summary: "failed"}
+}
+
+// refuse answers a call to a tool that this run does not have. A tool list is a boundary, whatever the model was offered.
+func (r *runner) refuse(name string) run.CallFinished {
+	own := "You have no tools."
+	if names := r.turn().Tools; len(names) > 0 {
+		own = "Your tools are " + strings.Join(names, ", ") + "."
+	}
+	if name == run.TaskTool || r.knownTool(name) != nil {
+		text := fmt.Sprintf("The %s tool is not allowed in this run. %s", name, own)
+		return run.CallFinished{Outcome: run.CallDenied, Text: text, Summary: "not allowed"}
+	}
+	return failure(fmt.Errorf("There is no tool called %q. %s", name, own))
+}
+
+func (r *runner) knownTool(name string) tool.Tool {
+	return setup{tools: r.engine.options.Tools(policy.Auto)}.tool(name)
+}
+
+func (r *runner) subjectOf(call run.Call) string {
+	if call.Tool == run.TaskTool {
+		return taskArguments.Peek(call.Args).Agent
+	}
+	if known := r.knownTool(call.Tool); known != nil {
+		return known.Subject(call.Args)
+	}
+	return ""
+}
+
+func (r *runner) showOutput(call string) func(string) {
+	r.chat.mu.Lock()
+	defer r.chat.mu.Unlock()
+	delete(r.run.outputs, call) // that of an earlier attempt
+	return func(text string) {
+		r.chat.mu.Lock()
+		defer r.chat.mu.Unlock()
+		output := r.run.outputs[call] + text
+		r.run.outputs[call] = strings.ToValidUTF8(output[max(0, len(output)-maxLiveOutput):], "")
+		r.chat.touchRun(r.run)
+	}
+}

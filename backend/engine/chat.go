@@ -1,0 +1,187 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"drover/backend/feed"
+	"drover/backend/run"
+	"drover/backend/store"
+	"drover/backend/view"
+)
+
+// chat is a lead's run and the runs under it.
+type chat struct {
+	id    string
+	store store.Store
+	feed  *feed.Feed
+
+	// control makes a rewind or a deletion one step, although it lets go of mu while it waits for the turn to stop.
+	control sync.Mutex
+
+	// mu guards all below, and the runs. Only a run's own turn appends to its turns, so it reads them without mu.
+	mu        sync.Mutex
+	runs      map[string]*tracked
+	approvals []*approval
+	// options holds, by message, what came with it and is never stored.
+	options map[string]turnOptions
+	// idle is closed when the turn under way has ended. It is nil when there is none.
+	idle chan struct{}
+	// held keeps queued messages from starting.
+	held    bool
+	deleted bool
+	// unsaved holds events that had to take effect although the store refused them. They go with the next commit.
+	unsaved  []store.Record
+	revision feed.Revision
+}
+
+// tracked is a run with what the log does not hold.
+type tracked struct {
+	*run.State
+	// revisions holds the feed's revision for each event, and revision that of the last change of any kind.
+	revisions []feed.Revision
+	revision  feed.Revision
+
+	live     *view.Live
+	outputs  map[string]string // of running calls
+	inbox    []string
+	stop     context.CancelCauseFunc
+	lastBody string
+}
+
+// entry is an event that is yet to be numbered.
+type entry struct {
+	run  string
+	body run.Body
+}
+
+func newID() string { return strings.ToLower(rand.Text()[:12]) }
+
+func (e *Engine) newChat(id string, in store.Store) *chat {
+	return &chat{id: id, store: in, feed: e.options.Feed, runs: map[string]*tracked{}, options: map[string]turnOptions{}}
+}
+
+func (c *chat) lead() *tracked { return c.runs[c.id] }
+
+// commit stores events, all or none, and only then lets them take effect.
+func (c *chat) commit(entries ...entry) error {
+	if c.deleted {
+		return notFound("This chat was deleted.")
+	}
+	records, head := c.number(entries)
+	if err := c.store.Append(head, append(c.unsaved, records...)); err != nil {
+		return fmt.Errorf("Drover could not save the chat (%w). Check that the disk has room, then retry.", err)
+	}
+	c.unsaved = nil
+	c.apply(records)
+	return nil
+}
+
+// force is commit for events that end work, which must take effect even on a full disk.
+func (c *chat) force(entries ...entry) {
+	if len(entries) > 0 && c.commit(entries...) != nil {
+		records, _ := c.number(entries)
+		c.unsaved = append(c.unsaved, records...)
+		c.apply(records)
+	}
+}
+
+func (c *chat) number(entries []entry) ([]store.Record, run.Head) {
+	head, now := run.Head{ID: c.id}, time.Now()
+	if lead := c.lead(); lead != nil {
+		head = lead.Head
+	}
+	records, latest := make([]store.Record, len(entries)), map[string]int{}
+	for i, entry := range entries {
+		if existing := c.runs[entry.run]; existing != nil {
+			latest[entry.run] = cmp.Or(latest[entry.run], existing.Seq)
+		}
+		latest[entry.run]++
+		records[i] = store.Record{Run: entry.run, Event: run.Event{Seq: latest[entry.run], At: now, Body: entry.body}}
+		if entry.run == c.id {
+			head = head.After(records[i].Event)
+		}
+	}
+	return records, head
+}
+
+func (c *chat) apply(records []store.Record) {
+	var topics []feed.Topic
+	for _, record := range records {
+		switch record.Event.Body.(type) {
+		case run.Opened, run.Configured, run.Asked, run.Ended:
+			topics = []feed.Topic{feed.Chats}
+		}
+	}
+	c.touch(topics...)
+	for _, record := range records {
+		if c.runs[record.Run] == nil {
+			c.runs[record.Run] = &tracked{State: run.Fold(record.Run, nil), outputs: map[string]string{}}
+		}
+		r := c.runs[record.Run]
+		r.Apply(record.Event)
+		r.revisions, r.revision = append(r.revisions, c.revision), c.revision
+	}
+}
+
+// touch tells clients that the chat changed.
+func (c *chat) touch(topics ...feed.Topic) { c.revision = c.feed.Publish(topics...) }
+
+// touchRun tells clients that a run's live state changed.
+func (c *chat) touchRun(r *tracked, topics ...feed.Topic) {
+	c.touch(topics...)
+	r.revision = c.revision
+}
+
+// restore folds stored logs, and closes what the last engine left open.
+func (c *chat) restore(logs map[string][]run.Event) {
+	var records []store.Record
+	for id, log := range logs {
+		for _, event := range log {
+			records = append(records, store.Record{Run: id, Event: event})
+		}
+	}
+	c.apply(records)
+	interrupted := run.Ended{Status: run.Failed, Problem: errInterrupted}
+	var entries []entry
+	for _, r := range c.runs {
+		if r.Working() {
+			entries = append(entries, ending(r, interrupted)...)
+		}
+	}
+	for _, message := range c.lead().Queue {
+		entries = append(entries, entry{c.id, message}, entry{c.id, interrupted})
+	}
+	c.force(entries...)
+}
+
+// ending closes a turn, first giving a result to every call that has none.
+func ending(r *tracked, ended run.Ended) []entry {
+	var entries []entry
+	for _, call := range r.Turn().Unfinished() {
+		text := "The run ended before this call was made."
+		if call.Started {
+			text = "The run ended while this call was running. Whether it had its effect is unknown."
+		}
+		entries = append(entries, entry{r.ID, run.CallFinished{Call: call.ID, Outcome: run.CallInterrupted, Text: text, Summary: "interrupted", Ran: call.Started}})
+	}
+	return append(entries, entry{r.ID, ended})
+}
+
+// children lists the runs that the given turns delegated to.
+func (c *chat) children(turns []*run.Turn) []*tracked {
+	var children []*tracked
+	for _, turn := range turns {
+		for _, call := range turn.Calls() {
+			if call.Run != "" {
+				children = append(children, c.runs[call.Run])
+			}
+		}
+	}
+	return children
+}

@@ -1,0 +1,139 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"drover/backend/config"
+	"drover/backend/feed"
+	"drover/backend/policy"
+	"drover/backend/run"
+	"drover/backend/store"
+	"drover/backend/view"
+	"drover/backend/workspace"
+)
+
+// NewChat starts a chat.
+type NewChat struct {
+	Workspace string `json:"workspace" minLength:"1" doc:"An absolute path."`
+	Model     string `json:"model,omitempty" maxLength:"300"`
+	Mode      string `json:"mode,omitempty" enum:"read-only,ask,auto"`
+	Incognito bool   `json:"incognito,omitempty" doc:"Kept in memory only."`
+}
+
+// ChatChange sets the fields that are given.
+type ChatChange struct {
+	Title string `json:"title,omitempty" maxLength:"200"`
+	Model string `json:"model,omitempty" maxLength:"300"`
+	Mode  string `json:"mode,omitempty" enum:"read-only,ask,auto"`
+}
+
+// Chats lists the chats, newest first.
+func (e *Engine) Chats() ([]view.Chat, error) {
+	stored, err := e.disk.Heads()
+	incognito, _ := e.memory.Heads() // memory cannot fail
+	chats := make([]view.Chat, 0, len(stored)+len(incognito))
+	for _, head := range append(stored, incognito...) {
+		shown := chatOf(head)
+		e.mu.Lock()
+		c := e.chats[head.ID]
+		e.mu.Unlock()
+		if c != nil {
+			c.mu.Lock()
+			shown = e.show(c)
+			c.mu.Unlock()
+		}
+		chats = append(chats, shown)
+	}
+	slices.SortFunc(chats, func(a, b view.Chat) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
+	return chats, err
+}
+
+// CreateChat starts an empty chat. Broken settings do not prevent it, so that the first message has a place to be kept.
+func (e *Engine) CreateChat(request NewChat) (view.Chat, error) {
+	if !filepath.IsAbs(request.Workspace) {
+		return view.Chat{}, invalid("The workspace must be an absolute path, and %q is not.", request.Workspace)
+	}
+	folder, err := workspace.Open(request.Workspace)
+	if err != nil {
+		return view.Chat{}, invalid("%v", err)
+	}
+	mode := policy.Mode(request.Mode)
+	if mode == "" {
+		mode = policy.ReadOnly // what unreadable settings grant
+		if settings, err := config.Load(e.options.Home); err == nil {
+			mode = settings.Permissions.Mode
+		}
+	}
+	var in store.Store = e.disk
+	if request.Incognito {
+		in = e.memory
+	}
+	c := e.newChat(newID(), in)
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	err = c.commit(
+		entry{c.id, run.Opened{Agent: run.Lead, Workspace: folder.Root()}},
+		entry{c.id, run.Configured{Model: request.Model, Mode: mode}})
+	if err != nil {
+		return view.Chat{}, err
+	}
+	e.chats[c.id] = c
+	return e.show(c), nil
+}
+
+// ChangeChat renames a chat or sets its model or mode. A mode applies at once, and a model from the next message.
+func (e *Engine) ChangeChat(id string, change ChatChange) (shown view.Chat, err error) {
+	err = e.withChat(id, func(c *chat) error {
+		title := strings.Join(strings.Fields(change.Title), " ")
+		err := c.commit(entry{id, run.Configured{Title: title, Model: change.Model, Mode: policy.Mode(change.Mode)}})
+		c.reconsiderApprovals()
+		shown = e.show(c)
+		return err
+	})
+	return shown, err
+}
+
+// DeleteChat stops a chat and erases it. It also erases a chat that can no longer be read.
+func (e *Engine) DeleteChat(id string) error {
+	var from store.Store = e.disk
+	c, err := e.chat(id)
+	if errors.Is(err, ErrNotFound) {
+		return err
+	}
+	if c != nil {
+		c.control.Lock()
+		defer c.control.Unlock()
+		c.mu.Lock()
+		c.halt()
+		c.deleted, from = true, c.store
+		c.mu.Unlock()
+	}
+	err = from.Delete(id)
+	e.mu.Lock()
+	delete(e.chats, id)
+	e.mu.Unlock()
+	e.options.Feed.Publish(feed.Chats, feed.Grants)
+	return err
+}
+
+func chatOf(head run.Head) view.Chat {
+	return view.Chat{
+		ID: head.ID, Title: head.Title, Workspace: head.Workspace, Model: head.Model,
+		Mode: string(cmp.Or(head.Mode, policy.Ask)), State: "idle", UpdatedAt: head.UpdatedAt,
+	}
+}
+
+func (e *Engine) show(c *chat) view.Chat {
+	shown := chatOf(c.lead().Head)
+	shown.Incognito = c.store == e.memory
+	if len(c.approvals) > 0 {
+		shown.State = "needs_you"
+	} else if c.lead().Working() {
+		shown.State = "working"
+	}
+	return shown
+}

@@ -1,0 +1,131 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"drover/backend/agent"
+	"drover/backend/llm"
+	"drover/backend/prompt"
+	"drover/backend/run"
+	"drover/backend/tool"
+)
+
+// task is the arguments of a delegation.
+type task struct {
+	Agent       string `json:"subagent_type" alias:"agent,agent_type,subagent,agent_name,name,type"`
+	Prompt      string `json:"prompt" alias:"task,instructions,message,query,input"`
+	Description string `json:"description,omitempty" alias:"title,summary"`
+}
+
+var taskArguments = tool.NewArguments(run.TaskTool, task{Agent: "explorer", Prompt: "Find where sessions expire."})
+
+func taskSpec(agents []agent.Definition) llm.ToolSpec {
+	names := make([]string, len(agents))
+	for i, definition := range agents {
+		names[i] = definition.Name
+	}
+	enum, _ := json.Marshal(names) // strings always encode
+	return llm.ToolSpec{
+		Name:        run.TaskTool,
+		Description: "Hand a task to a subagent. It sees only the prompt.",
+		Parameters: fmt.Appendf(nil, `{"type":"object","properties":{"subagent_type":{"type":"string","enum":%s},`+
+			`"prompt":{"type":"string"},"description":{"type":"string","description":"3-5 words"}},"required":["subagent_type","prompt"]}`, enum),
+	}
+}
+
+// delegate runs a subagent for each call and waits for them all. A problem that only the user can solve ends the
+// lead's turn too, since its model could only talk around it.
+func (r *runner) delegate(ctx context.Context, calls []*run.CallState, limit int) error {
+	r.ticket.Leave()
+	registry := agent.Load(r.engine.options.Home, r.folder.Root(), r.settings)
+	var children sync.WaitGroup
+	var names []string
+	var err error
+	for _, call := range calls {
+		var work func()
+		if work, err = r.open(ctx, call, registry, limit); err != nil {
+			break
+		}
+		if work != nil {
+			children.Go(work)
+			names = append(names, call.Subject)
+		}
+	}
+	r.show("delegating", "Waiting for "+strings.Join(slices.Compact(names), ", "))
+	children.Wait()
+	for _, call := range calls {
+		if call.Result != nil && call.Result.Report != nil && call.Result.Report.Problem.NeedsUser() {
+			return call.Result.Report.Problem
+		}
+	}
+	return err
+}
+
+// open creates a subagent's run and records it in the parent's log in one commit, and returns its work. A call that
+// names no usable agent gets its result instead.
+func (r *runner) open(ctx context.Context, call *run.CallState, registry agent.Registry, limit int) (work func(), err error) {
+	var definition agent.Definition
+	arguments, err := taskArguments.Decode(call.Args)
+	if err == nil {
+		definition, err = registry.Find(arguments.Agent)
+	}
+	if err != nil {
+		result := failure(err)
+		result.Call = call.ID
+		return nil, r.append(result)
+	}
+	childSetup, setupErr := r.forSubagent(ctx, definition, r.options.leadModel)
+	id, c := newID(), r.chat
+	title := prompt.Headline(cmp.Or(arguments.Description, arguments.Prompt), titleLength)
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	err = c.commit(
+		entry{id, run.Opened{Agent: definition.Name, Color: definition.Color, Title: title, Parent: r.run.ID, Workspace: r.folder.Root()}},
+		entry{id, run.Asked{ID: newID(), Text: arguments.Prompt, Attachment: r.turn().Attachment, Background: call.Background}},
+		entry{id, childSetup.prepared(definition.MaxTurns)},
+		entry{r.run.ID, run.CallStarted{Call: call.ID, Run: id}})
+	if err != nil {
+		return nil, err
+	}
+	child := &runner{engine: r.engine, chat: c, run: c.runs[id], options: r.options, setup: childSetup}
+	ctx, child.run.stop = context.WithCancelCause(ctx)
+	child.run.inbox = []string{}
+	return func() {
+		var ended run.Ended
+		if setupErr != nil {
+			ended = failed(setupErr)
+		} else {
+			ended = child.work(ctx)
+		}
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		child.run.stop(nil)
+		c.force(append(ending(child.run, ended), entry{r.run.ID, reportOf(call, child.turn(), ended, limit)})...)
+	}, nil
+}
+
+// reportOf is all that a parent learns of a subagent's run: its answer, and a receipt that the subagent did not write.
+func reportOf(call *run.CallState, turn *run.Turn, ended run.Ended, limit int) run.CallFinished {
+	receipt := turn.Receipt().String()
+	header := fmt.Sprintf("[%s %s. %s.]", call.Subject, ended.Status, receipt)
+	result := run.CallFinished{Call: call.ID, Outcome: run.CallOK, Summary: receipt, Needs: turn.Needs()}
+	if ended.Status != run.Completed {
+		header = fmt.Sprintf("[%s %s: %s %s.]", call.Subject, ended.Status, ended.Reason(), receipt)
+	}
+	switch ended.Status {
+	case run.Failed:
+		result.Outcome = run.CallFailed
+	case run.Stopped:
+		result.Outcome = run.CallInterrupted
+	}
+	result.Text = prompt.Paragraphs(header, prompt.Clip(ended.Answer, limit/prompt.BytesPerToken))
+	result.Report = &run.Ended{Status: ended.Status, Answer: ended.Answer, Problem: ended.Problem}
+	return result
+}

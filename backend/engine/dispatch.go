@@ -1,0 +1,121 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"drover/backend/guide"
+	"drover/backend/intent"
+	"drover/backend/prompt"
+	"drover/backend/route"
+	"drover/backend/run"
+)
+
+// dispatch hands the parts of the user's request to subagents in the user's own words, and ends the turn on their
+// reports. It leaves the turn to the lead's model at the first part that has no agent.
+func (r *runner) dispatch(ctx context.Context) (bool, error) {
+	turn := r.turn()
+	done := turn.Calls()
+	leadTookOver := slices.ContainsFunc(turn.Steps, func(s *run.Step) bool { return len(s.Calls) == 0 }) ||
+		slices.ContainsFunc(done, func(c *run.CallState) bool { return c.Tool != run.TaskTool || c.Origin == run.ByModel && !turn.Guided })
+	if r.run.Parent != "" || leadTookOver {
+		return false, nil
+	}
+	parts, err := r.parts()
+	if err != nil || len(parts) == 0 {
+		return false, err
+	}
+	if len(done) >= len(parts) || len(done) > 0 && turn.Conclude().Status != run.Completed {
+		return true, r.appendStep(run.Replied{})
+	}
+	var step run.Replied
+	for i, part := range parts[len(done):] {
+		if i > 0 && (part.Follows || part.Agent == "") {
+			break
+		}
+		background := r.background(part)
+		if part.Agent == "" {
+			if part.Agent, err = r.chooseAgent(ctx, part.Text, background); err != nil || part.Agent == "" {
+				return false, err
+			}
+		}
+		args, _ := json.Marshal(task{Agent: part.Agent, Prompt: part.Text}) // strings always encode
+		step.Calls = append(step.Calls, run.Call{Tool: run.TaskTool, Args: args, Background: background})
+	}
+	return true, r.appendStep(step)
+}
+
+// parts splits the request among the agents that it names.
+func (r *runner) parts() ([]route.Part, error) {
+	name, text := r.addressee()
+	switch {
+	case name != "" && !r.delegates():
+		return nil, &run.Problem{Code: run.BadSettings, Message: "Subagents are turned off, so " + name + " cannot run. Turn them on in Settings."}
+	case name != "" && text == "":
+		return nil, errors.New("Say what " + name + " should do after its name.")
+	case name != "":
+		definition, err := r.registry.Find(name)
+		return []route.Part{{Agent: definition.Name, Text: text}}, err
+	case r.delegates():
+		return route.Named(text, r.registry)
+	default:
+		return nil, nil
+	}
+}
+
+// addressee is the agent that the message was sent to, if any, and the message without its name.
+func (r *runner) addressee() (name, text string) {
+	turn := r.turn()
+	if turn.Agent != "" {
+		return turn.Agent, turn.Text
+	}
+	name, text = route.Addressed(turn.Text)
+	if _, err := r.registry.Find(name); err != nil {
+		if file, err := r.folder.Resolve(name); err == nil && file.Exists() {
+			return "", turn.Text // such as @Makefile
+		}
+	}
+	return name, text
+}
+
+// chooseAgent picks the agent for a part that names none. A lead that calls tools makes that choice itself.
+func (r *runner) chooseAgent(ctx context.Context, text, background string) (string, error) {
+	if !r.turn().Guided {
+		return "", nil
+	}
+	followsWork := background != "" && (len(r.turn().Steps) > 0 || len(r.previousTurn().Calls()) > 0)
+	name, err := r.guide().Delegate(ctx, text, r.registry.Agents, followsWork || r.concernsProject(ctx, text))
+	if errors.Is(err, guide.ErrOffSchema) {
+		return "", nil
+	}
+	return name, err
+}
+
+// background is what a part needs of the chat: the reports that it follows or, if the user addressed the agent or
+// refers back, the previous exchange. Nothing else of the chat reaches a subagent.
+func (r *runner) background(part route.Part) string {
+	limit := r.window / 6
+	if part.Follows && len(r.turn().Steps) > 0 {
+		return "Found so far:\n" + prompt.Clip(r.turn().Answer(), limit)
+	}
+	name, _ := r.addressee()
+	previous := r.previousTurn()
+	if previous == nil || name == "" && !intent.RefersBack(part.Text) {
+		return ""
+	}
+	return prompt.Paragraphs(
+		"Earlier the user asked: "+prompt.Clip(previous.Text, limit/3),
+		"The answer was: "+prompt.Clip(previous.End.Answer, limit))
+}
+
+// previousTurn is the latest earlier turn that has an answer, or nil.
+func (r *runner) previousTurn() *run.Turn {
+	for _, turn := range slices.Backward(r.run.Turns[:len(r.run.Turns)-1]) {
+		if turn.End.Answer != "" {
+			return turn
+		}
+	}
+	return nil
+}

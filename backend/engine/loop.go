@@ -1,0 +1,168 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+
+	"drover/backend/llm"
+	"drover/backend/prompt"
+	"drover/backend/run"
+	"drover/backend/schedule"
+)
+
+// runner works through one turn of one run.
+type runner struct {
+	engine  *Engine
+	chat    *chat
+	run     *tracked
+	options turnOptions
+	setup
+	ticket *schedule.Ticket
+	// spent holds the requests that no event accounts for yet.
+	spent []run.Request
+}
+
+// loop takes a turn from its message to its answer. What to do next always follows from the log.
+func (r *runner) loop(ctx context.Context) error {
+	for ctx.Err() == nil {
+		var err error
+		switch turn := r.turn(); {
+		case len(turn.Unfinished()) > 0:
+			err = r.performCalls(ctx)
+		case r.hasMail(turn.Answered()):
+			err = r.readMail()
+		case turn.Answered():
+			return nil
+		default:
+			err = r.takeStep(ctx)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// takeStep appends the next step, and asks the model for it only if Drover cannot work it out.
+func (r *runner) takeStep(ctx context.Context) error {
+	for _, source := range []func(context.Context) (taken bool, err error){r.dispatch, r.ground, r.rein} {
+		if taken, err := source(ctx); taken || err != nil {
+			return err
+		}
+	}
+	return r.consultModel(ctx)
+}
+
+// work runs the turn and says how it ended. The caller logs that.
+func (r *runner) work(ctx context.Context) (ended run.Ended) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			slog.Error("a run panicked", "stack", string(debug.Stack()))
+			ended = failed(fmt.Errorf("Drover hit a fault of its own (%v). Retry, and report it if it happens again.", fault))
+		}
+	}()
+	r.show("preparing", "Getting ready")
+	r.ticket = r.engine.queue.Ticket(r.run.Agent)
+	defer r.ticket.Leave()
+
+	var err error
+	if r.run.Parent == "" {
+		err = r.prepareLead(ctx)
+	}
+	if err == nil {
+		defer r.engine.windows.Need(r.model.Name, r.window)()
+		err = r.loop(ctx)
+	}
+	switch cause := context.Cause(ctx); {
+	case err == nil:
+		ended = r.turn().Conclude()
+		ended.Context = r.conversation().Size()
+	case errors.Is(cause, errStopped):
+		ended = run.Ended{Status: run.Stopped}
+	case cause != nil:
+		ended = failed(cause)
+	default:
+		ended = failed(err)
+	}
+	if ended.Status == run.Stopped {
+		r.keepUnfinishedText()
+	}
+	ended.Answer, ended.Requests = r.turn().Answer(), r.spent
+	return ended
+}
+
+func failed(err error) run.Ended { return run.Ended{Status: run.Failed, Problem: problemOf(err)} }
+
+func problemOf(err error) *run.Problem {
+	if problem, ok := errors.AsType[*run.Problem](err); ok {
+		return problem
+	}
+	problem := &run.Problem{Code: run.Other, Message: err.Error()}
+	switch {
+	case errors.Is(err, llm.ErrUnreachable):
+		problem.Code = run.HostDown
+	case errors.Is(err, llm.ErrNoModel):
+		problem.Code = run.NoModel
+	case errors.Is(err, llm.ErrOverflow):
+		problem.Code = run.NoRoom
+	}
+	return problem
+}
+
+func (r *runner) turn() *run.Turn { return r.run.Turn() }
+
+func (r *runner) conversation() prompt.Conversation {
+	return prompt.Conversation{System: r.system(), Tools: r.toolSpecs(), Turns: r.run.Turns, Keep: r.turn().Keep}
+}
+
+// append commits events to this run's log.
+func (r *runner) append(bodies ...run.Body) error {
+	entries := make([]entry, len(bodies))
+	for i, body := range bodies {
+		entries[i] = entry{r.run.ID, body}
+	}
+	r.chat.mu.Lock()
+	defer r.chat.mu.Unlock()
+	if live := r.run.live; live != nil {
+		live.Text, live.Thinking = "", "" // it is in the log now, or was discarded
+	}
+	return r.chat.commit(entries...)
+}
+
+// appendStep completes a step with its cost and its calls' ids and subjects, and logs it.
+func (r *runner) appendStep(step run.Replied) error {
+	step.Requests, r.spent = r.spent, nil
+	if step.Origin == "" {
+		step.Origin = run.ByDrover
+		if len(step.Requests) > 0 {
+			step.Origin = run.ByModel
+		}
+	}
+	for i := range step.Calls {
+		call := &step.Calls[i]
+		call.ID, call.Subject = "call_"+newID()[:8], r.subjectOf(*call)
+	}
+	return r.append(step)
+}
+
+// hasMail reports whether the user has told this run something. With none and closing set, it accepts no more, so that
+// no message is taken and then never read.
+func (r *runner) hasMail(closing bool) bool {
+	r.chat.mu.Lock()
+	defer r.chat.mu.Unlock()
+	if closing && len(r.run.inbox) == 0 {
+		r.run.inbox = nil
+	}
+	return len(r.run.inbox) > 0
+}
+
+func (r *runner) readMail() error {
+	r.chat.mu.Lock()
+	text := r.run.inbox[0]
+	r.run.inbox = r.run.inbox[1:]
+	r.chat.mu.Unlock()
+	return r.append(run.Noted{Kind: run.Steering, ForModel: "The user adds: " + text, ForUser: text})
+}

@@ -1,0 +1,176 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"drover/backend/agent"
+	"drover/backend/config"
+	"drover/backend/llm"
+	"drover/backend/prompt"
+	"drover/backend/run"
+	"drover/backend/tool"
+	"drover/backend/workspace"
+)
+
+const (
+	defaultWindow = 16384
+	leadMaxSteps  = 100
+	// Below guidedBelow parameters a model is guided even if it can call tools, and below smallBelow a guided one is
+	// asked as little as possible.
+	guidedBelow = 2.5e9
+	smallBelow  = 4e9
+)
+
+// setup is what a turn works with. It is fixed when the turn starts, so that its requests share a prefix.
+type setup struct {
+	settings config.Settings
+	host     llm.Host
+	folder   *workspace.Workspace
+	project  string
+	// registry is empty for a run that may not delegate.
+	registry agent.Registry
+
+	instructions string
+	tools        []tool.Tool
+	model        llm.Info
+	window       int
+	effort       llm.Effort
+	sampling     llm.Sampling
+}
+
+func (r *runner) prepareLead(ctx context.Context) error {
+	home := r.engine.options.Home
+	r.chat.mu.Lock()
+	head := r.run.Head
+	r.chat.mu.Unlock()
+
+	var err, soulErr, projectErr error
+	if r.folder, err = workspace.Open(head.Workspace); err != nil {
+		return err
+	}
+	r.folder = r.folder.Guarding(home)
+	r.settings, err = config.Load(home)
+	r.instructions, soulErr = config.Soul(home)
+	r.project, projectErr = config.ProjectInstructions(head.Workspace)
+	if err = errors.Join(err, soulErr, projectErr); err != nil {
+		return &run.Problem{Code: run.BadSettings, Message: err.Error()}
+	}
+	if r.settings.Delegation.Enabled {
+		r.registry = agent.Load(home, head.Workspace, r.settings)
+	}
+	r.host = r.engine.options.Host(r.settings, r.options.environ)
+	r.tools = r.engine.options.Tools(head.Mode)
+	r.effort, r.sampling = r.settings.Model.Effort, r.settings.Model.Sampling
+	err = r.useModel(ctx, cmp.Or(head.Model, r.settings.Model.Name), r.settings.Model.ContextWindow)
+	return cmp.Or(r.append(r.prepared(leadMaxSteps)), err)
+}
+
+// forSubagent derives a subagent's setup from its parent's. With an error, it still says what was asked for.
+func (s setup) forSubagent(ctx context.Context, definition agent.Definition, useLeadModel bool) (setup, error) {
+	lead := s.model.Name
+	s.registry, s.instructions = agent.Registry{}, definition.Instructions
+	s.tools = slices.DeleteFunc(slices.Clone(s.tools), func(t tool.Tool) bool { return !slices.Contains(definition.Tools, t.Spec().Name) })
+	s.effort = cmp.Or(definition.Effort, s.effort)
+	s.sampling.Temperature = cmp.Or(definition.Temperature, s.sampling.Temperature)
+	window := cmp.Or(definition.ContextWindow, s.settings.Model.ContextWindow)
+	err := s.useModel(ctx, cmp.Or(definition.Model, lead), window)
+	if problem, ok := errors.AsType[*run.Problem](err); ok && problem.Code == run.ModelMissing {
+		if useLeadModel {
+			err = s.useModel(ctx, lead, window)
+		} else {
+			problem.Agent = definition.Name
+			problem.Message = definition.Name + " uses " + definition.Model + ", which is not installed. Download it, or use the lead's model."
+		}
+	}
+	return s, err
+}
+
+func (s *setup) useModel(ctx context.Context, name string, window config.Window) error {
+	info, err := s.host.Describe(ctx, name)
+	if err != nil {
+		info = llm.Info{Name: name}
+	}
+	s.model, s.window = info, windowFor(window, info)
+	return modelError(err, name)
+}
+
+// modelError keeps the name of a missing model, which a client needs to offer its download.
+func modelError(err error, model string) error {
+	if errors.Is(err, llm.ErrModelMissing) {
+		return &run.Problem{Code: run.ModelMissing, Message: err.Error(), Model: model}
+	}
+	return err
+}
+
+// windowFor never goes past what the model was trained on, nor past its memory unless the user gave the number.
+func windowFor(wanted config.Window, model llm.Info) int {
+	window, limits := int(wanted), []int{model.TrainedWindow}
+	switch wanted {
+	case 0:
+		window, limits = cmp.Or(model.PreferredWindow, defaultWindow), append(limits, model.MemoryWindow)
+	case config.MaxWindow:
+		window, limits = cmp.Or(model.TrainedWindow, defaultWindow), append(limits, model.MemoryWindow)
+	}
+	for _, limit := range limits {
+		window = min(window, cmp.Or(limit, window))
+	}
+	return window
+}
+
+func (s setup) prepared(maxSteps int) run.Prepared {
+	guidance := s.settings.Model.Guidance
+	known := s.model.Digest != ""
+	weak := s.model.Parameters > 0 && s.model.Parameters < guidedBelow
+	return run.Prepared{
+		Host: s.host.Name(), Model: s.model.Name, Digest: s.model.Digest, Window: s.window, Remote: s.model.Remote,
+		Guided:   known && (!s.model.Tools || guidance == config.GuidanceOn || guidance != config.GuidanceOff && weak),
+		MaxSteps: maxSteps, Tools: s.toolNames(),
+	}
+}
+
+func (s setup) isSmall() bool { return s.model.Parameters > 0 && s.model.Parameters < smallBelow }
+
+func (s setup) delegates() bool { return len(s.registry.Agents) > 0 }
+
+func (s setup) toolNames() []string {
+	var names []string
+	for _, t := range s.tools {
+		names = append(names, t.Spec().Name)
+	}
+	if s.delegates() {
+		names = append(names, run.TaskTool)
+	}
+	return names
+}
+
+func (s setup) tool(name string) tool.Tool {
+	if at := slices.IndexFunc(s.tools, func(t tool.Tool) bool { return t.Spec().Name == name }); at >= 0 {
+		return s.tools[at]
+	}
+	return nil
+}
+
+func (r *runner) system() prompt.System {
+	if r.run.Parent == "" {
+		return prompt.ForLead(r.instructions, r.project, prompt.Offered(r.registry.Agents), r.turn().Guided)
+	}
+	return prompt.ForSubagent(r.instructions, r.project, len(r.tools) > 0 && !r.turn().Guided)
+}
+
+// toolSpecs is what a request offers: nothing to a guided model, and nothing once the run has to wrap up.
+func (r *runner) toolSpecs() []llm.ToolSpec {
+	if r.turn().Guided || r.turn().WrappingUp() != nil {
+		return nil
+	}
+	var specs []llm.ToolSpec
+	for _, t := range r.tools {
+		specs = append(specs, t.Spec())
+	}
+	if r.delegates() {
+		specs = append(specs, taskSpec(prompt.Offered(r.registry.Agents)))
+	}
+	return specs
+}

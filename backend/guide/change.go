@@ -1,0 +1,145 @@
+package guide
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"drover/backend/intent"
+	"drover/backend/prompt"
+	"drover/backend/run"
+)
+
+// actions are the moves with effects. Each is offered only when the request asks for its kind.
+func (g Guide) actions(request intent.Request) []move {
+	var moves []move
+	offer := func(name, hint string, kind intent.Kind) {
+		moves = append(moves, move{name, hint, func(ctx context.Context) (run.Replied, error) {
+			return g.change(ctx, intent.Clause{Text: g.turn().Text, Kind: kind})
+		}})
+	}
+	if request.Changes() && g.has("edit") && len(g.lines()) > 0 {
+		offer("replace", "replace lines that you have read", intent.Replace)
+		offer("insert", "add lines after one that you have read", intent.Insert)
+	}
+	if request.Changes() && g.has("write") {
+		offer("create", "create a new file", intent.Create)
+	}
+	if (request.Changes() || request.Has(intent.Command)) && g.has("bash") {
+		moves = append(moves, move{"run", "run a shell command", func(ctx context.Context) (run.Replied, error) { return g.runCommand(ctx, "") }})
+	}
+	return moves
+}
+
+func (g Guide) change(ctx context.Context, clause intent.Clause) (run.Replied, error) {
+	if !g.canChange() {
+		const reason = "Nothing was changed: this run has no tool that edits files. That depends on the chat's mode and on the agent's tools."
+		return run.Replied{Text: reason, Shortfall: &run.Shortfall{Status: run.Denied, Reason: "It may not edit files."}}, nil
+	}
+	files, err := g.Files(ctx)
+	if err != nil {
+		return run.Replied{}, err
+	}
+	named := intent.Paths(clause.Text)
+	isNew := func(p intent.Path) bool {
+		return !slices.ContainsFunc(g.lines(), func(l line) bool { return l.isIn(p.Name) }) && !slices.Contains(files, p.Name)
+	}
+	if clause.Kind == intent.Create && (len(named) == 0 || slices.ContainsFunc(named, isNew)) {
+		return g.create(ctx, slices.DeleteFunc(named, func(p intent.Path) bool { return !isNew(p) }))
+	}
+	if stale := g.staleFile(); stale != nil {
+		return run.Replied{Calls: []run.Call{{Tool: "read", Args: stale.Args}}}, nil
+	}
+	targets := g.targets(clause)
+	if len(targets) == 0 {
+		return g.reportChanges(prompt.Paragraphs(g.onlyFailedReads(), "I could not tell which line to change. Name the file and what is in it.")), nil
+	}
+	switch clause.Kind {
+	case intent.Delete:
+		return g.remove(ctx, clause, targets)
+	case intent.Replace:
+		return g.replace(ctx, clause, targets)
+	default:
+		return g.insert(ctx, clause, targets)
+	}
+}
+
+func (g Guide) create(ctx context.Context, named []intent.Path) (run.Replied, error) {
+	path := field{name: "path"}
+	for _, p := range named {
+		path.choices = append(path.choices, p.Name)
+	}
+	form, err := g.ask(ctx, "Give the new file's path and its whole content.", longForm, path, field{name: "content"})
+	if err != nil {
+		return run.Replied{}, err
+	}
+	return calling("write", map[string]any{"path": form["path"], "content": strings.TrimRight(form["content"], "\n") + "\n"})
+}
+
+func (g Guide) replace(ctx context.Context, clause intent.Clause, targets lines) (run.Replied, error) {
+	if !g.Small {
+		return g.replaceRange(ctx, targets)
+	}
+	form, err := g.ask(ctx, g.now(clause)+"Give the one line that must change, and that line as it should be.", longForm,
+		field{"old_line", targets.choices()}, field{name: "new_line"})
+	if err != nil {
+		return run.Replied{}, err
+	}
+	old := targets.find(form["old_line"])
+	return old.edit(old.text, old.indented(form["new_line"]))
+}
+
+func (g Guide) replaceRange(ctx context.Context, targets lines) (run.Replied, error) {
+	form, err := g.ask(ctx, "Give the first and the last of the lines that must change, and the text to put in their place.", longForm,
+		field{"first_line", targets.choices()}, field{"last_line", targets.choices()}, field{name: "new_text"})
+	if err != nil {
+		return run.Replied{}, err
+	}
+	first := targets.find(form["first_line"])
+	return first.edit(g.lines().span(first, form["last_line"]), first.indented(form["new_text"]))
+}
+
+func (g Guide) insert(ctx context.Context, clause intent.Clause, targets lines) (run.Replied, error) {
+	form, err := g.ask(ctx, g.now(clause)+"Give the text to add, and the existing line that it goes after.", longForm,
+		field{name: "new_text"}, field{"after_line", targets.choices()})
+	if err != nil {
+		return run.Replied{}, err
+	}
+	anchor := targets.find(form["after_line"])
+	return anchor.edit(anchor.text, anchor.text+"\n"+anchor.indented(form["new_text"]))
+}
+
+func (g Guide) remove(ctx context.Context, clause intent.Clause, targets lines) (run.Replied, error) {
+	form, err := g.ask(ctx, g.now(clause)+"Give the first line of what must go.", shortForm, field{"line", targets.choices()})
+	if err != nil {
+		return run.Replied{}, err
+	}
+	first := targets.find(form["line"])
+	return first.edit(g.lines().block(first)+"\n", "")
+}
+
+// now singles out one change of several.
+func (g Guide) now(clause intent.Clause) string {
+	changes := slices.DeleteFunc(intent.Parse(g.turn().Text), func(c intent.Clause) bool { return !c.Kind.Changes() })
+	if len(changes) < 2 || !g.Small {
+		return ""
+	}
+	return fmt.Sprintf("Do only this part now: %s. ", clause.Text)
+}
+
+// reportChanges words the report from the log, which is quicker than a model and cannot be wrong. A reason says why
+// the work stopped short.
+func (g Guide) reportChanges(reason string) run.Replied {
+	var parts []string
+	for _, call := range g.calls("edit", "write") {
+		for _, change := range call.Result.Changes {
+			parts = append(parts, prompt.Changed(change))
+		}
+	}
+	step := run.Replied{Text: prompt.Paragraphs(append(parts, reason)...)}
+	if edits := g.calls("edit", "write"); reason != "" && (len(edits) == 0 || edits[len(edits)-1].Result.Outcome != run.CallDenied) {
+		step.Shortfall = &run.Shortfall{Status: run.Partial, Reason: "Not all of the change was made."}
+	}
+	return step
+}

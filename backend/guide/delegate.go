@@ -1,0 +1,53 @@
+package guide
+
+import (
+	"context"
+	"slices"
+
+	"drover/backend/agent"
+	"drover/backend/llm"
+	"drover/backend/prompt"
+	"drover/backend/route"
+)
+
+const nobody = "none"
+
+// Delegate names the agent for a request, or returns "" for one that the lead should answer itself. It asks the model
+// only if the words leave a real choice.
+func (g Guide) Delegate(ctx context.Context, text string, agents []agent.Definition, aboutProject bool) (string, error) {
+	fits := route.Able(text, agents)
+	if chosen, isClear := route.Clear(fits); isClear && (aboutProject || !chosen.BuiltIn) {
+		return chosen.Name, nil
+	}
+	usual := route.Usual(text)
+	var candidates []agent.Definition
+	for _, fit := range fits {
+		if !g.Small || fit.Score >= 1 && !fit.Agent.BuiltIn || aboutProject && fit.Agent.Name == usual {
+			candidates = append(candidates, fit.Agent)
+		}
+	}
+	candidates = prompt.Offered(candidates)
+	roster := prompt.Roster(candidates)
+	var names []string
+	for _, candidate := range candidates {
+		names = append(names, candidate.Name)
+	}
+	if !g.Small || !slices.Contains(names, usual) {
+		names, roster = append(names, nobody), roster+"\n- "+nobody+": General knowledge, small talk and anything else."
+	}
+	name := names[0]
+	if len(names) > 1 {
+		var err error
+		name, err = g.pick(ctx, []llm.Message{
+			{Role: llm.System, Content: "Pick the agent whose description fits the user's request.\n" + roster},
+			{Role: llm.User, Content: text},
+		}, "agent", names)
+		if err != nil {
+			return "", err
+		}
+	}
+	if name == nobody {
+		return "", nil
+	}
+	return name, nil
+}

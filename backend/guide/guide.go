@@ -1,0 +1,157 @@
+// Package guide takes a step with a model that cannot be trusted to call tools. Drover works out which moves make
+// sense, and the model picks one and fills it in under a schema whose enums hold real agents, paths and lines.
+package guide
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"drover/backend/intent"
+	"drover/backend/llm"
+	"drover/backend/prompt"
+	"drover/backend/run"
+)
+
+// Guide takes the next step of one turn.
+type Guide struct {
+	Conversation prompt.Conversation
+	Tools        []string
+	// Small marks a model that chooses no better than the request's own wording does, so it is asked only for what
+	// the wording leaves open.
+	Small bool
+	// Files lists the workspace.
+	Files func(context.Context) ([]string, error)
+	// Ask makes one request. With no Format the reply is for the user.
+	Ask func(context.Context, llm.Request) (llm.Reply, error)
+}
+
+// move is one thing that a step can do.
+type move struct {
+	name, hint string
+	take       func(context.Context) (run.Replied, error)
+}
+
+// Next returns the step's text or its call. The caller fills in the rest.
+func (g Guide) Next(ctx context.Context) (run.Replied, error) {
+	if g.turn().WrappingUp() != nil {
+		return g.answer(ctx)
+	}
+	request, err := g.understand(ctx)
+	if err != nil {
+		return run.Replied{}, err
+	}
+	if g.Small {
+		return g.follow(ctx, request)
+	}
+	return g.choose(ctx, append(g.lookups(), g.actions(request)...))
+}
+
+// understand parses the request, and asks the model whether it wants a change if its wording does not say.
+func (g Guide) understand(ctx context.Context) (intent.Request, error) {
+	request := intent.Parse(g.turn().Text)
+	if !request.Unclear() || !g.canChange() || len(g.lines()) == 0 {
+		return request, nil
+	}
+	if len(g.calls("edit", "write")) == 0 {
+		question := g.task() + "\n\nDoes this message ask a question, or does it order a change to a file?"
+		kind, err := g.pick(ctx, g.Conversation.Guided(question), "message", []string{"question", "order"})
+		if err != nil || kind == "question" {
+			return request, err
+		}
+	}
+	return intent.Request{{Text: g.turn().Text, Kind: intent.Replace}}, nil
+}
+
+// follow takes the request's clauses in order: one edit for each change and one command for each command.
+func (g Guide) follow(ctx context.Context, request intent.Request) (run.Replied, error) {
+	const spareAttempts = 1
+	edits, commands := g.calls("edit", "write"), g.calls("bash")
+	made := len(slices.DeleteFunc(slices.Clone(edits), func(c *run.CallState) bool { return !c.Succeeded() }))
+	ran, gaveUp := len(commands), len(edits)-made > spareAttempts || refused(edits)
+	for _, clause := range request {
+		switch {
+		case clause.Kind.Changes() && made > 0:
+			made--
+		case clause.Kind.Changes() && gaveUp:
+			return g.reportChanges(edits[len(edits)-1].Result.Text), nil
+		case clause.Kind.Changes():
+			return g.change(ctx, clause)
+		case clause.Kind == intent.Command && ran > 0:
+			ran--
+		case clause.Kind == intent.Command && g.has("bash"):
+			return g.runCommand(ctx, clause.Text)
+		}
+	}
+	if request.Changes() && len(commands) == 0 && request[len(request)-1].Kind != intent.Question {
+		return g.reportChanges(""), nil
+	}
+	if failed := g.onlyFailedReads(); failed != "" {
+		return run.Replied{Text: failed}, nil
+	}
+	return g.answer(ctx)
+}
+
+// refused reports whether the last of the calls was denied with no reason that a second try could heed.
+func refused(calls []*run.CallState) bool {
+	return len(calls) > 0 && calls[len(calls)-1].Result.Outcome == run.CallDenied && calls[len(calls)-1].Objection == ""
+}
+
+// onlyFailedReads is the reason why nothing could be read, if that is so. A model asked anyway would invent the file.
+func (g Guide) onlyFailedReads() string {
+	var reasons []string
+	for _, call := range g.turn().Calls() {
+		if call.Tool != "read" || call.Succeeded() {
+			return ""
+		}
+		reasons = append(reasons, call.Result.Text)
+	}
+	return prompt.Paragraphs(reasons...)
+}
+
+func (g Guide) choose(ctx context.Context, moves []move) (run.Replied, error) {
+	moves = append([]move{{"answer", "reply to the user, if you know enough or the work is done", g.answer}}, moves...)
+	if len(moves) == 1 {
+		return g.answer(ctx)
+	}
+	names, menu := make([]string, len(moves)), make([]string, len(moves))
+	for i, m := range moves {
+		names[i], menu[i] = m.name, fmt.Sprintf("- %s: %s", m.name, m.hint)
+	}
+	question := g.task() + "\n\nChoose your next action:\n" + strings.Join(menu, "\n")
+	name, err := g.pick(ctx, g.Conversation.Guided(question), "action", names)
+	if err != nil {
+		return run.Replied{}, err
+	}
+	return moves[slices.Index(names, name)].take(ctx)
+}
+
+func (g Guide) answer(ctx context.Context) (run.Replied, error) {
+	const smallModelLimit = 600 // tokens: past this, a small model is repeating itself
+	request := llm.Request{Messages: g.Conversation.Guided(g.turn().Text)}
+	if g.Small {
+		request.MaxTokens = smallModelLimit
+	}
+	reply, err := g.Ask(ctx, request)
+	step := run.Replied{Text: strings.TrimSpace(reply.Content), Thinking: reply.Thinking}
+	if reply.CutOff {
+		step.Shortfall = run.CutOff()
+	}
+	return step, err
+}
+
+func (g Guide) turn() *run.Turn { return g.Conversation.Turn() }
+
+func (g Guide) task() string { return "Request: " + g.turn().Text }
+
+func (g Guide) has(tool string) bool { return slices.Contains(g.Tools, tool) }
+
+func (g Guide) canChange() bool { return g.has("edit") || g.has("write") }
+
+// calls lists the turn's calls to the given tools, apart from its grounding.
+func (g Guide) calls(tools ...string) []*run.CallState {
+	return slices.DeleteFunc(g.turn().Calls(), func(c *run.CallState) bool {
+		return c.Origin == run.ByGrounding || !slices.Contains(tools, c.Tool)
+	})
+}

@@ -1,0 +1,110 @@
+package guide
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"drover/backend/intent"
+	"drover/backend/run"
+)
+
+// maxChoices keeps a schema's grammar under the size at which Ollama cuts it.
+const maxChoices = 120
+
+// lookups are the moves that change nothing.
+func (g Guide) lookups() []move {
+	all := []move{
+		{"read", "open a file, or the next page of one", g.read},
+		{"grep", "search the project for a word", g.search},
+		{"ls", "list a folder", g.list},
+		{"current_time", "get the date and time", func(context.Context) (run.Replied, error) { return calling("current_time", map[string]any{}) }},
+	}
+	return slices.DeleteFunc(all, func(m move) bool { return !g.has(m.name) })
+}
+
+func (g Guide) read(ctx context.Context) (run.Replied, error) {
+	files, err := g.Files(ctx)
+	if err != nil || len(files) == 0 {
+		return g.answer(ctx)
+	}
+	form, err := g.ask(ctx, "Which file do you need to read?", shortForm, field{"path", g.likeliest(files)})
+	if err != nil {
+		return run.Replied{}, err
+	}
+	return calling("read", map[string]any{"path": form["path"], "offset": g.firstUnread(form["path"])})
+}
+
+// likeliest cuts a long list of files down to those that the conversation names or that share a word with the task.
+func (g Guide) likeliest(files []string) []string {
+	if len(files) <= maxChoices {
+		return files
+	}
+	messages := g.Conversation.Guided(g.turn().Text)
+	mentioned := map[string]bool{}
+	for _, path := range intent.Paths(messages[len(messages)-1].Content) {
+		mentioned[path.Name] = true
+	}
+	terms := intent.Terms(g.turn().Text)
+	var tiers [4][]string
+	for _, file := range files {
+		lower, tier := strings.ToLower(file), 3
+		switch {
+		case mentioned[file]:
+			tier = 0
+		case mentioned[file[strings.LastIndexByte(file, '/')+1:]]:
+			tier = 1
+		case slices.ContainsFunc(terms, func(t intent.Term) bool { return strings.Contains(lower, t.Stem) }):
+			tier = 2
+		}
+		tiers[tier] = append(tiers[tier], file)
+	}
+	return slices.Concat(tiers[:]...)[:maxChoices]
+}
+
+func (g Guide) firstUnread(path string) int {
+	next := 1
+	for _, l := range g.lines() {
+		if l.path == path && l.number == next {
+			next++
+		}
+	}
+	return next
+}
+
+func (g Guide) search(ctx context.Context) (run.Replied, error) {
+	form, err := g.ask(ctx, "Which one word or name should be searched for in the project's files?", shortForm, field{name: "word"})
+	if err != nil {
+		return run.Replied{}, err
+	}
+	return calling("grep", map[string]any{"pattern": form["word"]})
+}
+
+func (g Guide) list(ctx context.Context) (run.Replied, error) {
+	files, err := g.Files(ctx)
+	if err != nil {
+		return run.Replied{}, err
+	}
+	folders := []string{"."}
+	for _, file := range g.likeliest(files) {
+		if slash := strings.LastIndexByte(file, '/'); slash > 0 && !slices.Contains(folders, file[:slash]) {
+			folders = append(folders, file[:slash])
+		}
+	}
+	form, err := g.ask(ctx, "Which folder should be listed?", shortForm, field{"path", folders})
+	if err != nil {
+		return run.Replied{}, err
+	}
+	return calling("ls", map[string]any{"path": form["path"]})
+}
+
+func (g Guide) runCommand(ctx context.Context, clause string) (run.Replied, error) {
+	if command := intent.SpelledCommand(clause); command != "" {
+		return calling("bash", map[string]any{"command": command})
+	}
+	form, err := g.ask(ctx, "Which shell command, run in the project's folder, does that?", shortForm, field{name: "command"})
+	if err != nil {
+		return run.Replied{}, err
+	}
+	return calling("bash", map[string]any{"command": form["command"]})
+}

@@ -1,0 +1,109 @@
+package intent
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kljensen/snowball/english"
+)
+
+// Term is a word of a request that is worth searching for.
+type Term struct {
+	// Text is as typed, and Stem is the lower-case start that its other forms share.
+	Text, Stem string
+	// Exact marks an identifier or a quotation, which must be found whole.
+	Exact bool
+}
+
+// MaxTerms is the most terms that a request yields.
+const MaxTerms = 24
+
+var (
+	word       = regexp.MustCompile(`[\p{L}\p{N}_]+(\(\))?`)
+	identifier = regexp.MustCompile(`\w_|_\w|[a-z0-9][A-Z]|^[A-Z][A-Z0-9]{2,}|\(\)$`)
+	// filler is how people ask, as opposed to what they ask about.
+	filler = strings.Fields("project repo repository codebase code file files folder line lines please subagent agent anything something " +
+		"somewhere anywhere one many much use used uses using get got work works happen happens value according word called named " +
+		"need needs want like also instead must may might currently exactly briefly function method defined defines define implemented")
+)
+
+// Terms lists a request's search terms, exact ones first.
+func Terms(text string) []Term {
+	var terms []Term
+	add := func(term Term) {
+		if !slices.ContainsFunc(terms, func(t Term) bool { return t.Stem == term.Stem }) {
+			terms = append(terms, term)
+		}
+	}
+	for _, span := range quoted.FindAllString(text, -1) {
+		if phrase := strings.Trim(span, "`\"'“”"); len(phrase) > 1 && len(phrase) <= 80 && !strings.Contains(phrase, "\n") {
+			add(Term{Text: phrase, Stem: strings.ToLower(phrase), Exact: true})
+		}
+	}
+	ignored := append(instructions(text), filler...)
+	for _, typed := range word.FindAllString(text, -1) {
+		name := strings.TrimSuffix(typed, "()")
+		lower := strings.ToLower(name)
+		switch {
+		case identifier.MatchString(typed):
+			add(Term{Text: name, Stem: lower, Exact: true})
+		case len(lower) > 2 && !english.IsStopWord(lower) && !slices.Contains(ignored, lower):
+			add(Term{Text: name, Stem: Stem(lower)})
+		}
+	}
+	slices.SortStableFunc(terms, func(a, b Term) int { return rank(a) - rank(b) })
+	return terms[:min(len(terms), MaxTerms)]
+}
+
+func rank(term Term) int {
+	if term.Exact {
+		return 0
+	}
+	return 1
+}
+
+// instructions lists the words that tell what to do, as opposed to what to do it to.
+func instructions(text string) []string {
+	words := strings.Fields(questionWords)
+	for _, clause := range Parse(text) {
+		if clause.Kind != Unclear {
+			words = append(words, verbOf(courtesy.ReplaceAllString(clause.Text, "")))
+		}
+	}
+	return words
+}
+
+// Stem is the start that a lower-case word shares with its other forms, so that it can be searched for as a prefix.
+func Stem(word string) string {
+	const shortest = 4
+	stem := english.Stem(word, true)
+	if cut, endsInI := strings.CutSuffix(stem, "i"); endsInI { // the stem of "policy" is "polici"
+		stem = cut
+	}
+	for !strings.HasPrefix(word, stem) {
+		stem = stem[:len(stem)-1]
+	}
+	if len(stem) < shortest && len(word) > shortest {
+		return strings.ToValidUTF8(word[:shortest], "")
+	}
+	return stem
+}
+
+var plainWord = regexp.MustCompile(`\p{L}{3,}`)
+
+// Stems lists the stems of a text's telling words, verbs included, leaving out paths and identifiers.
+func Stems(text string) []string {
+	var stems []string
+	for field := range strings.FieldsSeq(text) {
+		if fileName.MatchString(strings.TrimRight(field, ".,;:?!")) || strings.Contains(field, "_") {
+			continue
+		}
+		for _, word := range plainWord.FindAllString(strings.ToLower(field), -1) {
+			if stem := Stem(word); !english.IsStopWord(word) && !slices.Contains(filler, word) && !slices.Contains(stems, stem) {
+				stems = append(stems, stem)
+			}
+		}
+	}
+	return stems
+}

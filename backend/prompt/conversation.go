@@ -1,0 +1,132 @@
+package prompt
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"drover/backend/llm"
+	"drover/backend/run"
+)
+
+// Conversation is a run as its model sees it.
+type Conversation struct {
+	System System
+	Tools  []llm.ToolSpec
+	// Turns ends with the current one.
+	Turns []*run.Turn
+	// Keep is the first event to include. The current task is included whatever it is.
+	Keep int
+}
+
+// Messages encodes the conversation as the current turn's model needs it.
+func (c Conversation) Messages() []llm.Message {
+	if c.Turn().Guided {
+		return c.Guided(c.Turn().Text)
+	}
+	return c.native()
+}
+
+// Turn is the current turn.
+func (c Conversation) Turn() *run.Turn { return c.Turns[len(c.Turns)-1] }
+
+// Steps lists the steps of a turn that compaction has kept.
+func (c Conversation) Steps(turn *run.Turn) []*run.Step {
+	for i, step := range turn.Steps {
+		if step.Seq >= c.Keep {
+			return turn.Steps[i:]
+		}
+	}
+	return nil
+}
+
+func (c Conversation) native() []llm.Message {
+	messages := c.opening()
+	for _, turn := range append(c.earlier(), c.Turn()) {
+		task := Paragraphs(turn.Background, turn.Text, c.attachment(turn), c.digest(turn))
+		messages = append(messages, llm.Message{Role: llm.User, Content: task})
+		for _, step := range c.Steps(turn) {
+			messages = append(messages, nativeStep(step, turn == c.Turn())...)
+		}
+	}
+	return messages
+}
+
+func nativeStep(step *run.Step, current bool) []llm.Message {
+	switch {
+	case step.Note != nil && step.Note.ForModel != "":
+		return []llm.Message{{Role: llm.User, Content: step.Note.ForModel}}
+	case step.Text == "" && len(step.Calls) == 0:
+		return nil
+	}
+	messages := []llm.Message{{Role: llm.Assistant}}
+	reply := llm.Message{Role: llm.Assistant}
+	// Common templates print a message's text or its calls, and the calls matter more.
+	if len(step.Calls) == 0 {
+		reply.Content = step.Text
+	}
+	if current {
+		reply.Thinking = step.Thinking
+	}
+	for _, call := range step.Calls {
+		reply.Calls = append(reply.Calls, llm.Call{ID: call.ID, Name: call.Tool, Args: call.Args})
+		messages = append(messages, llm.Message{Role: llm.Tool, CallID: call.ID, ToolName: call.Tool, Content: call.Result.Text})
+	}
+	messages[0] = reply
+	return messages
+}
+
+func (c Conversation) opening() []llm.Message {
+	if system := c.System.String(); system != "" {
+		return []llm.Message{{Role: llm.System, Content: system}}
+	}
+	return nil
+}
+
+// earlier lists the finished turns to include. One that led to nothing, as when the host was down, is left out.
+func (c Conversation) earlier() []*run.Turn {
+	var turns []*run.Turn
+	for _, turn := range c.Turns[:len(c.Turns)-1] {
+		if len(c.Steps(turn)) > 0 {
+			turns = append(turns, turn)
+		}
+	}
+	return turns
+}
+
+// AttachmentLimit is the most tokens of piped input that a window takes.
+func AttachmentLimit(window int) int { return window / 2 }
+
+func (c Conversation) attachment(turn *run.Turn) string {
+	if turn.Attachment == "" || turn != c.Turn() && turn.Seq < c.Keep {
+		return ""
+	}
+	return "Attached input:\n" + Fenced(Clip(turn.Attachment, AttachmentLimit(c.Turn().Window)))
+}
+
+// digest stands in for the calls of a turn that compaction dropped.
+func (c Conversation) digest(turn *run.Turn) string {
+	var lines []string
+	for _, step := range turn.Steps[:len(turn.Steps)-len(c.Steps(turn))] {
+		if step.Note != nil && step.Note.Kind == run.Steering {
+			lines = append(lines, "- "+step.Note.ForModel)
+		}
+		for _, call := range step.Calls {
+			outcome := cmp.Or(call.Result.Summary, string(call.Result.Outcome))
+			lines = append(lines, fmt.Sprintf("- %s %s: %s", call.Tool, Headline(call.Subject, 80), outcome))
+		}
+	}
+	if len(lines) == 0 {
+		return ""
+	}
+	return "Done so far, with the results left out to save space:\n" + Clip(strings.Join(lines, "\n"), c.Turn().Window/10)
+}
+
+// Fenced sets text in a Markdown code block that nothing in the text can close.
+func Fenced(text string) string {
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence + "\n" + strings.TrimRight(text, "\n") + "\n" + fence
+}

@@ -1,0 +1,237 @@
+// Package run defines the events of a run's log and what follows from them. It is pure.
+//
+// Events are stored, so the name and JSON form of each kind are permanent.
+package run
+
+import (
+	"encoding/json"
+	"time"
+
+	"drover/backend/policy"
+	"drover/backend/workspace"
+)
+
+// Lead is the agent name of a chat's own run.
+const Lead = "lead"
+
+// TaskTool is the tool by which a run delegates.
+const TaskTool = "task"
+
+// Event is one entry of a log. Seq counts from 1 within its run.
+type Event struct {
+	Seq  int
+	At   time.Time
+	Body Body
+}
+
+// Body is one of the kinds of event below.
+type Body interface {
+	apply(*State, Event)
+}
+
+// Opened is the first event of every run.
+type Opened struct {
+	Agent     string `json:"agent"`
+	Color     string `json:"color,omitempty"`
+	Title     string `json:"title,omitempty"`
+	Parent    string `json:"parent,omitempty"`
+	Workspace string `json:"workspace"`
+}
+
+// Configured changes a chat's settings. An empty field keeps its value.
+type Configured struct {
+	Title string      `json:"title,omitempty"`
+	Model string      `json:"model,omitempty"`
+	Mode  policy.Mode `json:"mode,omitempty"`
+}
+
+// Asked begins a turn, with the user's message or a subagent's task.
+type Asked struct {
+	ID         string `json:"id"`
+	Text       string `json:"text"`
+	Attachment string `json:"attachment,omitempty"`
+	// Agent is the subagent that the user addressed.
+	Agent string `json:"agent,omitempty"`
+	// Background is what a subagent is told besides its task, such as the previous exchange.
+	Background string `json:"background,omitempty"`
+}
+
+// Queued holds a message until the lead is free.
+type Queued struct {
+	Message Asked `json:"message"`
+}
+
+// Withdrawn takes a message out of the queue.
+type Withdrawn struct {
+	ID string `json:"id"`
+}
+
+// Prepared records what the turn runs with. A later one in the same turn replaces it.
+type Prepared struct {
+	Host     string   `json:"host"`
+	Model    string   `json:"model"`
+	Digest   string   `json:"digest,omitempty"`
+	Window   int      `json:"window"`
+	Remote   bool     `json:"remote,omitempty"`
+	Guided   bool     `json:"guided,omitempty"`
+	MaxSteps int      `json:"max_steps"`
+	Tools    []string `json:"tools,omitempty"`
+}
+
+// Origin says who decided on a step.
+type Origin string
+
+// The origins of a step.
+const (
+	ByModel Origin = "model"
+	// ByGrounding is a lookup that Drover made before the first request.
+	ByGrounding Origin = "grounding"
+	// ByDrover is any other step that needed no model.
+	ByDrover Origin = "drover"
+)
+
+// Replied is a step: some text, some calls, or both. A step without calls is the turn's answer.
+type Replied struct {
+	Origin   Origin `json:"origin"`
+	Text     string `json:"text,omitempty"`
+	Thinking string `json:"thinking,omitempty"`
+	Calls    []Call `json:"calls,omitempty"`
+	// Shortfall is set when the step is known to leave the task unfinished.
+	Shortfall *Shortfall `json:"shortfall,omitempty"`
+	Cost
+}
+
+// Shortfall says how and why an answer falls short.
+type Shortfall struct {
+	Status Status `json:"status"`
+	Reason string `json:"reason"`
+}
+
+// CutOff is the shortfall of an answer that ran into its length limit.
+func CutOff() *Shortfall {
+	return &Shortfall{Status: Partial, Reason: "The reply was cut off at its length limit. Ask for the rest, or for less at once."}
+}
+
+// Cost is the model requests behind an event.
+type Cost struct {
+	Requests []Request `json:"requests,omitempty"`
+}
+
+// Request is one request to a model. Its body is stored as a difference, because each repeats most of the last.
+type Request struct {
+	// Shared is how many bytes the body has in common with the start of the run's previous one, and Rest follows them.
+	Shared       int           `json:"shared,omitempty"`
+	Rest         string        `json:"rest"`
+	PromptTokens int           `json:"prompt_tokens"`
+	OutputTokens int           `json:"output_tokens"`
+	Loading      time.Duration `json:"loading_ns,omitempty"`
+	Reading      time.Duration `json:"reading_ns,omitempty"`
+	Writing      time.Duration `json:"writing_ns,omitempty"`
+}
+
+// Call asks for a tool. Args is a JSON object.
+type Call struct {
+	ID      string          `json:"id"`
+	Tool    string          `json:"tool"`
+	Args    json.RawMessage `json:"args"`
+	Subject string          `json:"subject,omitempty"`
+	// Background goes to the subagent of a delegation that Drover made, beside its task.
+	Background string `json:"background,omitempty"`
+}
+
+// Decided records the user's answer to an approval.
+type Decided struct {
+	Call     string          `json:"call"`
+	Effects  []policy.Effect `json:"effects"`
+	Decision string          `json:"decision"`
+	Reason   string          `json:"reason,omitempty"`
+}
+
+// CallStarted is committed before a call has any effect. With no CallFinished after it, the outcome is unknown.
+type CallStarted struct {
+	Call string `json:"call"`
+	// Run is the subagent's run, for a delegation.
+	Run string `json:"run,omitempty"`
+}
+
+// Outcome is how a call ended.
+type Outcome string
+
+// The outcomes of a call.
+const (
+	CallOK          Outcome = "ok"
+	CallFailed      Outcome = "failed"
+	CallDenied      Outcome = "denied"
+	CallInterrupted Outcome = "interrupted"
+)
+
+// CallFinished is a call's result. Every call gets exactly one.
+type CallFinished struct {
+	Call    string             `json:"call"`
+	Outcome Outcome            `json:"outcome"`
+	Text    string             `json:"text"`
+	Summary string             `json:"summary,omitempty"`
+	Seen    map[string]string  `json:"seen,omitempty"`
+	Changes []workspace.Change `json:"changes,omitempty"`
+	// Ran is set on a call that had its effects although it did not succeed, such as a command that exited with 1.
+	Ran bool `json:"ran,omitempty"`
+	// Needs lists the tools that were denied for want of anyone to ask, and that --allow would have let run.
+	Needs []string `json:"needs,omitempty"`
+	// Report is how a delegation ended.
+	Report *Ended `json:"report,omitempty"`
+}
+
+// NoteKind says why a note was added to a turn.
+type NoteKind string
+
+// The kinds of note.
+const (
+	Steering NoteKind = "steering" // the user's words to a running subagent
+	Nudge    NoteKind = "nudge"    // a correction after a slip
+	WrapUp   NoteKind = "wrap_up"  // no more tools: the next reply is a partial report
+	Notice   NoteKind = "notice"   // for the user alone
+)
+
+// Noted adds a remark between steps.
+type Noted struct {
+	Kind     NoteKind `json:"kind"`
+	ForModel string   `json:"for_model,omitempty"`
+	ForUser  string   `json:"for_user"`
+}
+
+// Compacted leaves everything before the event numbered Keep out of later requests, except the current task.
+type Compacted struct {
+	Keep int `json:"keep"`
+}
+
+// Status is how a turn ended.
+type Status string
+
+// The statuses of an ended turn.
+const (
+	Completed Status = "completed"
+	Partial   Status = "partial"
+	Denied    Status = "denied"
+	Failed    Status = "failed"
+	Stopped   Status = "stopped"
+)
+
+// Ended closes a turn.
+type Ended struct {
+	Status  Status   `json:"status"`
+	Answer  string   `json:"answer,omitempty"`
+	Problem *Problem `json:"problem,omitempty"`
+	// Context estimates the tokens that the run's next request would start from.
+	Context int `json:"context,omitempty"`
+	Cost
+}
+
+// Rewound abandons the turn that began with the event numbered To, and all later ones.
+type Rewound struct {
+	To int `json:"to"`
+}
+
+// UndoSettled closes the offer to undo the edits of abandoned turns.
+type UndoSettled struct {
+	Undone bool `json:"undone"`
+}

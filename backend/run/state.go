@@ -1,0 +1,186 @@
+package run
+
+import (
+	"maps"
+	"slices"
+	"time"
+)
+
+// State is a run's log, folded.
+type State struct {
+	Head
+	Seq   int
+	Turns []*Turn
+	Queue []Asked
+	// Abandoned holds the rewound turns whose edits the user has not yet undone or kept.
+	Abandoned []*Turn
+	// Rows is the transcript.
+	Rows []Row
+}
+
+// Turn is one message and all that was done about it.
+type Turn struct {
+	Seq int
+	Asked
+	Prepared
+	// Keep is the first event that requests still include.
+	Keep      int
+	Steps     []*Step
+	End       *Ended
+	StartedAt time.Time
+	EndedAt   time.Time
+
+	firstRow int
+}
+
+// Step is a reply with the state of its calls, or else a note.
+type Step struct {
+	Seq int
+	Replied
+	Calls []*CallState
+	Note  *Noted
+}
+
+// CallState is a call and what became of it.
+type CallState struct {
+	Call
+	Origin  Origin
+	Started bool
+	Run     string
+	// Objection is the reason that the user gave for denying it.
+	Objection string
+	Result    *CallFinished
+	EndedAt   time.Time
+
+	row int
+}
+
+// Row is a line of the transcript: a call if it has one, else a step, else the start or the end of its turn.
+type Row struct {
+	Turn  *Turn
+	Step  *Step
+	Call  *CallState
+	IsEnd bool
+	// Touched is the last event that changed it.
+	Touched int
+}
+
+// Fold replays a log.
+func Fold(id string, log []Event) *State {
+	state := &State{Head: Head{ID: id}}
+	for _, event := range log {
+		state.Apply(event)
+	}
+	return state
+}
+
+// Apply advances the state by the log's next event.
+func (s *State) Apply(event Event) {
+	s.Seq, s.Head = event.Seq, s.After(event)
+	event.Body.apply(s, event)
+}
+
+// Turn is the latest turn, or nil.
+func (s *State) Turn() *Turn {
+	if len(s.Turns) == 0 {
+		return nil
+	}
+	return s.Turns[len(s.Turns)-1]
+}
+
+// Working reports whether a turn is under way.
+func (s *State) Working() bool { return s.Turn() != nil && s.Turn().End == nil }
+
+// Seen maps each file that the run has read or written to the version that it last saw.
+func (s *State) Seen() map[string]string {
+	seen := map[string]string{}
+	for _, row := range s.Rows {
+		if row.Call != nil && row.Call.Result != nil {
+			maps.Copy(seen, row.Call.Result.Seen)
+		}
+	}
+	return seen
+}
+
+func (s *State) addRow(row Row) {
+	row.Turn, row.Touched = s.Turn(), s.Seq
+	s.Rows = append(s.Rows, row)
+}
+
+func (s *State) addStep(step *Step) {
+	step.Seq = s.Seq
+	s.Turn().Steps = append(s.Turn().Steps, step)
+	if step.Note != nil || step.Text != "" || step.Thinking != "" {
+		s.addRow(Row{Step: step})
+	}
+}
+
+// touchCall finds a call of the latest step, which is the only one that can have unfinished calls.
+func (s *State) touchCall(id string) *CallState {
+	calls := s.Turn().LastStep().Calls
+	call := calls[slices.IndexFunc(calls, func(c *CallState) bool { return c.ID == id })]
+	s.Rows[call.row].Touched = s.Seq
+	return call
+}
+
+func (Opened) apply(*State, Event) {}
+
+func (Configured) apply(*State, Event) {}
+
+func (b Queued) apply(s *State, _ Event) { s.Queue = append(s.Queue, b.Message) }
+
+func (b Withdrawn) apply(s *State, _ Event) {
+	s.Queue = slices.DeleteFunc(s.Queue, func(message Asked) bool { return message.ID == b.ID })
+}
+
+func (b Asked) apply(s *State, e Event) {
+	Withdrawn{b.ID}.apply(s, e)
+	turn := &Turn{Seq: e.Seq, Asked: b, StartedAt: e.At, firstRow: len(s.Rows)}
+	if previous := s.Turn(); previous != nil {
+		turn.Prepared, turn.Keep = previous.Prepared, previous.Keep
+	}
+	s.Turns = append(s.Turns, turn)
+	s.addRow(Row{})
+}
+
+func (b Prepared) apply(s *State, _ Event) { s.Turn().Prepared = b }
+
+func (b Replied) apply(s *State, _ Event) {
+	step := &Step{Replied: b}
+	s.addStep(step)
+	for _, call := range b.Calls {
+		state := &CallState{Call: call, Origin: b.Origin, row: len(s.Rows)}
+		step.Calls = append(step.Calls, state)
+		s.addRow(Row{Step: step, Call: state})
+	}
+}
+
+func (b Decided) apply(s *State, _ Event) { s.touchCall(b.Call).Objection = b.Reason }
+
+func (b CallStarted) apply(s *State, _ Event) {
+	call := s.touchCall(b.Call)
+	call.Started, call.Run = true, b.Run
+}
+
+func (b CallFinished) apply(s *State, e Event) {
+	call := s.touchCall(b.Call)
+	call.Result, call.EndedAt = &b, e.At
+}
+
+func (b Noted) apply(s *State, _ Event) { s.addStep(&Step{Note: &b}) }
+
+func (b Compacted) apply(s *State, _ Event) { s.Turn().Keep = b.Keep }
+
+func (b Ended) apply(s *State, e Event) {
+	s.Turn().End, s.Turn().EndedAt = &b, e.At
+	s.addRow(Row{IsEnd: true})
+}
+
+func (b Rewound) apply(s *State, _ Event) {
+	first := slices.IndexFunc(s.Turns, func(t *Turn) bool { return t.Seq == b.To })
+	s.Abandoned = append(s.Abandoned, s.Turns[first:]...)
+	s.Rows = s.Rows[:s.Turns[first].firstRow]
+	s.Turns = s.Turns[:first]
+}
+
+func (UndoSettled) apply(s *State, _ Event) { s.Abandoned = nil }

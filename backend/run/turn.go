@@ -1,0 +1,175 @@
+package run
+
+import (
+	"slices"
+	"strings"
+)
+
+// LastStep is the latest step or note. It is never nil.
+func (t *Turn) LastStep() *Step {
+	if len(t.Steps) == 0 {
+		return &Step{}
+	}
+	return t.Steps[len(t.Steps)-1]
+}
+
+// Calls lists the turn's calls in order.
+func (t *Turn) Calls() []*CallState {
+	var calls []*CallState
+	for _, step := range t.Steps {
+		calls = append(calls, step.Calls...)
+	}
+	return calls
+}
+
+// Unfinished lists the calls that have no result yet.
+func (t *Turn) Unfinished() []*CallState {
+	return slices.DeleteFunc(slices.Clone(t.LastStep().Calls), func(c *CallState) bool { return c.Result != nil })
+}
+
+// Answered reports whether the latest step is an answer.
+func (t *Turn) Answered() bool {
+	last := t.LastStep()
+	return last.Origin != "" && len(last.Calls) == 0
+}
+
+// Count is the number of steps with the given origin.
+func (t *Turn) Count(origin Origin) int {
+	count := 0
+	for _, step := range t.Steps {
+		if step.Origin == origin {
+			count++
+		}
+	}
+	return count
+}
+
+// WrappingUp is the note that told the run to stop calling tools, or nil.
+func (t *Turn) WrappingUp() *Noted {
+	for _, step := range t.Steps {
+		if step.Note != nil && step.Note.Kind == WrapUp {
+			return step.Note
+		}
+	}
+	return nil
+}
+
+// Repeats is how often a call of the latest step has been made with the same result since a file last changed.
+// Counting over the whole stretch catches alternating calls too.
+func (t *Turn) Repeats() int {
+	most, calls := 0, t.Calls()
+	for _, latest := range t.LastStep().Calls {
+		repeats := 0
+		for _, call := range slices.Backward(calls) {
+			if len(call.Result.Changes) > 0 {
+				break
+			}
+			if call.Tool == latest.Tool && call.Subject == latest.Subject && call.Result.Text == latest.Result.Text {
+				repeats++
+			}
+		}
+		most = max(most, repeats)
+	}
+	return most
+}
+
+// Needs lists the tools that --allow would have let run, in this run and those under it.
+func (t *Turn) Needs() []string {
+	var needs []string
+	for _, call := range t.Calls() {
+		if call.Result != nil {
+			needs = append(needs, call.Result.Needs...)
+		}
+	}
+	slices.Sort(needs)
+	return slices.Compact(needs)
+}
+
+// Requests lists every model request of the turn.
+func (t *Turn) Requests() []Request {
+	var requests []Request
+	for _, step := range t.Steps {
+		requests = append(requests, step.Requests...)
+	}
+	if t.End != nil {
+		requests = append(requests, t.End.Requests...)
+	}
+	return requests
+}
+
+// Answer is what the turn has to show: its subagents' reports, and then its own closing words.
+func (t *Turn) Answer() string {
+	var reports []*CallState
+	for _, call := range t.Calls() {
+		if call.Result != nil && call.Result.Report != nil && call.Result.Report.Answer != "" {
+			reports = append(reports, call)
+		}
+	}
+	var parts []string
+	for _, call := range reports {
+		report := call.Result.Report.Answer
+		if len(reports) > 1 {
+			report = "**" + call.Subject + "**\n\n" + report
+		}
+		parts = append(parts, report)
+	}
+	if t.Answered() && t.LastStep().Text != "" {
+		parts = append(parts, t.LastStep().Text)
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+// Conclude judges an answered turn by its log, never by what the model says of it.
+func (t *Turn) Conclude() Ended {
+	ended := Ended{Status: Completed, Answer: t.Answer()}
+	if setback := t.setback(); setback != nil {
+		ended.Status = Denied
+		if report := setback.Result.Report; report != nil {
+			ended.Status, ended.Problem = report.Status, report.Problem
+			if ended.Answer != "" && (report.Status == Failed || report.Status == Stopped) {
+				ended.Status = Partial
+			}
+		}
+	}
+	if shortfall := t.LastStep().Shortfall; shortfall != nil {
+		ended.Status, ended.Problem = shortfall.Status, &Problem{Code: HitLimit, Message: shortfall.Reason}
+	}
+	return ended
+}
+
+// setback finds a denied call or an unfinished delegation that the model did not make good in a later step.
+func (t *Turn) setback() *CallState {
+	madeGood := map[string]bool{}
+	for _, step := range slices.Backward(t.Steps) {
+		for _, call := range step.Calls {
+			report := call.Result.Report
+			fellShort := call.Result.Outcome == CallDenied || report != nil && report.Status != Completed
+			if fellShort && call.Origin != ByGrounding && !madeGood[call.Tool] {
+				return call
+			}
+		}
+		for _, call := range step.Calls {
+			madeGood[call.Tool] = madeGood[call.Tool] || call.Origin == ByModel && call.Result.Outcome == CallOK
+		}
+	}
+	return nil
+}
+
+// Succeeded reports whether the call has run and did what it was asked.
+func (c *CallState) Succeeded() bool { return c.Result != nil && c.Result.Outcome == CallOK }
+
+// Reason says why the turn ended.
+func (e Ended) Reason() string {
+	switch {
+	case e.Problem != nil:
+		return e.Problem.Message
+	case e.Status == Stopped:
+		return "The user stopped it."
+	case e.Status == Denied:
+		return "A call that it needed was denied."
+	case e.Status == Partial:
+		return "Part of the work was not finished."
+	default:
+		return "It gave its answer."
+	}
+}

@@ -1,0 +1,114 @@
+package store
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+
+	"go.etcd.io/bbolt"
+
+	"drover/backend/run"
+)
+
+// Append implements Store.
+func (f *File) Append(head run.Head, records []Record) error {
+	return f.update(func(tx *bbolt.Tx) error {
+		chat, err := tx.Bucket(logsBucket).CreateBucketIfNotExists([]byte(head.ID))
+		if err != nil {
+			return err
+		}
+		for _, record := range records {
+			log, err := chat.CreateBucketIfNotExists([]byte(record.Run))
+			if err != nil {
+				return err
+			}
+			log.FillPercent = 1 // logs only grow at the end
+			if err := put(log, binary.BigEndian.AppendUint64(nil, uint64(record.Event.Seq)), record.Event); err != nil {
+				return err
+			}
+		}
+		return put(tx.Bucket(headsBucket), []byte(head.ID), head)
+	})
+}
+
+// Load implements Store.
+func (f *File) Load(chat string) (map[string][]run.Event, error) {
+	logs := map[string][]run.Event{}
+	return logs, f.view(func(tx *bbolt.Tx) error {
+		runs := tx.Bucket(logsBucket).Bucket([]byte(chat))
+		if runs == nil {
+			return nil
+		}
+		return runs.ForEachBucket(func(id []byte) (err error) {
+			logs[string(id)], err = all[run.Event](runs.Bucket(id))
+			return err
+		})
+	})
+}
+
+// Heads implements Store.
+func (f *File) Heads() ([]run.Head, error) { return list[run.Head](f, headsBucket) }
+
+// Delete implements Store. When it returns, the chat's text is no longer in the file.
+func (f *File) Delete(chat string) error {
+	err := f.update(func(tx *bbolt.Tx) error {
+		grants, err := all[Grant](tx.Bucket(grantsBucket))
+		for _, grant := range grants {
+			if grant.Chat == chat {
+				err = errors.Join(err, tx.Bucket(grantsBucket).Delete([]byte(grant.ID)))
+			}
+		}
+		return errors.Join(err,
+			tx.Bucket(logsBucket).DeleteBucket([]byte(chat)),
+			tx.Bucket(headsBucket).Delete([]byte(chat)),
+			tx.Bucket(metaBucket).Put(staleKey, []byte{1}))
+	})
+	if err != nil {
+		return err
+	}
+	return f.compact()
+}
+
+// Grants implements Store.
+func (f *File) Grants() ([]Grant, error) { return list[Grant](f, grantsBucket) }
+
+// AddGrants implements Store.
+func (f *File) AddGrants(grants []Grant) error {
+	return f.update(func(tx *bbolt.Tx) (err error) {
+		for _, grant := range grants {
+			err = errors.Join(err, put(tx.Bucket(grantsBucket), []byte(grant.ID), grant))
+		}
+		return err
+	})
+}
+
+// Revoke implements Store.
+func (f *File) Revoke(id string) error {
+	return f.update(func(tx *bbolt.Tx) error { return tx.Bucket(grantsBucket).Delete([]byte(id)) })
+}
+
+func put(bucket *bbolt.Bucket, key []byte, value any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return bucket.Put(key, data)
+}
+
+func list[T any](f *File, bucket []byte) (values []T, err error) {
+	err = f.view(func(tx *bbolt.Tx) error {
+		values, err = all[T](tx.Bucket(bucket))
+		return err
+	})
+	return values, err
+}
+
+func all[T any](bucket *bbolt.Bucket) (values []T, err error) {
+	err = bucket.ForEach(func(_, data []byte) error {
+		var value T
+		err := json.Unmarshal(data, &value)
+		values = append(values, value)
+		return err
+	})
+	return values, err
+}
