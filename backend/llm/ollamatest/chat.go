@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/ollama/ollama/api"
@@ -43,11 +44,11 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request, body json.RawMessa
 	}
 	_, _ = io.Copy(io.Discard, r.Body) // only then does the context end when the client leaves
 	t, refusal := s.admit(request)
-	defer s.leave()
 	switch {
 	case refusal != nil:
 		refuse(w, refusal.StatusCode, refusal.ErrorMessage)
 	case t.stuck:
+		defer s.occupy()()
 		<-r.Context().Done()
 	case len(t.Messages) == 0:
 		send(w, api.ChatResponse{Model: t.Model, Done: true, DoneReason: "load"})
@@ -65,8 +66,6 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request, body json.RawMessa
 func (s *Server) admit(request Request) (*turn, *api.StatusError) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.active++
-	s.counts.PeakChats = max(s.counts.PeakChats, s.active)
 	t := &turn{Request: request}
 	defer func() { s.requests = append(s.requests, t.Request) }()
 
@@ -108,10 +107,18 @@ func (s *Server) admit(request Request) (*turn, *api.StatusError) {
 	return t, nil
 }
 
-func (s *Server) leave() {
+// occupy counts a request as being worked on until leave is first called. That must come before the response's last
+// line, or a client that sends its next request at once would seem to overlap with itself.
+func (s *Server) occupy() (leave func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.active--
+	s.active++
+	s.counts.PeakChats = max(s.counts.PeakChats, s.active)
+	return sync.OnceFunc(func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.active--
+	})
 }
 
 func badRequest(format string, args ...any) *api.StatusError {
@@ -222,10 +229,13 @@ func (s *Server) generate(t *turn, reply *Reply) (chunks []api.Message, generate
 }
 
 func (s *Server) play(ctx context.Context, w http.ResponseWriter, t *turn, reply Reply) {
+	leave := s.occupy()
+	defer leave()
 	if !reply.Gate.pass(ctx) {
 		return
 	}
 	if reply.Fault == Overflow {
+		leave()
 		refuse(w, http.StatusBadRequest, s.overflow(t))
 		return
 	}
@@ -247,6 +257,7 @@ func (s *Server) play(ctx context.Context, w http.ResponseWriter, t *turn, reply
 		return
 	}
 
+	leave()
 	report := func(message string) {
 		if !streamed {
 			w.WriteHeader(http.StatusInternalServerError)

@@ -3,6 +3,7 @@ package ollamatest
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -156,7 +157,7 @@ func (r Request) option(name string) int {
 func (r Request) prompt() string {
 	var text strings.Builder
 	if len(r.Tools) > 0 {
-		text.WriteString(r.Tools.String())
+		fmt.Fprint(&text, r.Tools)
 	}
 	for _, message := range r.Messages {
 		text.WriteString("<" + message.Role + ">" + message.Content)

@@ -70,7 +70,7 @@ type Counts struct {
 	Loads   int // of a model that was not in memory
 	Reloads int // because a load option changed
 	Shows   int // calls of /api/show
-	// PeakChats is the most chat requests that were ever open at once.
+	// PeakChats is the most replies that were ever under way at once. A cancelled one counts until the server notices.
 	PeakChats int
 }
 

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/ollama/ollama/api"
 	"github.com/stretchr/testify/assert"
@@ -65,4 +66,27 @@ func TestAModelRefusesWhatItCannotDo(t *testing.T) {
 	assert.ErrorContains(t, chat(withTools), "400 Bad Request: registry.ollama.ai/library/scripted:latest does not support tools")
 	assert.ErrorContains(t, chat(thinking), `400 Bad Request: "scripted" does not support thinking`)
 	assert.ErrorContains(t, chat(other), "404 Not Found: model 'other' not found")
+}
+
+func TestOnlyLegacyStaysStuckAfterAParserError(t *testing.T) {
+	for _, version := range ollamatest.Versions {
+		server, chat := careless(t, ollamatest.Options{Version: version})
+		server.Queue(ollamatest.Reply{Fault: ollamatest.StuckSlot}, ollamatest.Reply{Fault: ollamatest.RunnerCrash})
+		require.ErrorContains(t, chat(saying("One")), "failed to parse JSON")
+		if version == ollamatest.Legacy {
+			go func() { _ = chat(saying("Never answered")) }()
+			require.Eventually(t, func() bool { return len(server.Requests()) == 2 }, time.Minute, time.Millisecond)
+			server.Unload()
+		}
+		assert.ErrorContains(t, chat(saying("Two")), "runner", "the stuck request must not have taken this reply")
+	}
+}
+
+func TestOneRequestAfterAnotherNeverCountsAsOverlap(t *testing.T) {
+	server, chat := careless(t, ollamatest.Options{})
+	for range 20 {
+		server.Queue(ollamatest.Reply{Fault: ollamatest.ParserError})
+		require.Error(t, chat(saying("One")))
+	}
+	assert.Equal(t, 1, server.Counts().PeakChats)
 }
