@@ -31,8 +31,8 @@ type draft struct {
 	instructionsLine int
 	isTemplate       bool
 	rights           rights
-	// strayRights is set when something that looks like a limit on tools stands where it has no effect.
-	strayRights error
+	// These are set when something that looks like a limit on tools stands where it has no effect.
+	strayList, strayDenial error
 }
 
 func (d *draft) entry(err error) entry {
@@ -158,8 +158,10 @@ func (d *draft) finish(lead config.Model) (err error) {
 		return document.Flawf(d.line, "The description is missing. Add one that says when to use this agent.")
 	case strings.TrimSpace(d.Instructions) == "":
 		return document.Flawf(d.line, "The instructions are missing. Write them below the frontmatter, or as system_prompt in a settings file.")
-	case d.strayRights != nil && !d.rights.listed:
-		return d.strayRights
+	case d.strayDenial != nil:
+		return d.strayDenial
+	case d.strayList != nil && !d.rights.listed:
+		return d.strayList
 	}
 	d.Tools = d.rights.tools()
 	d.MaxTurns = cmp.Or(d.MaxTurns, defaultMaxTurns)

@@ -20,12 +20,14 @@ var (
 	keyLine      = regexp.MustCompile(`^([A-Za-z][\w-]*(?: [A-Za-z]+)?)[ \t]*:(.*)$`)
 )
 
+const (
+	maxHeaderBytes = 64 << 10
+	maxHeaderLines = 1000
+)
+
 // readMarkdown reads a definition that has its keys between two --- lines and its instructions below them.
 func readMarkdown(path, text string, lead config.Model) entry {
-	d := draft{Definition: Definition{Name: nameOfFile(path), Path: path}, line: 1}
-	if match := nameLine.FindStringSubmatch(text); match != nil {
-		d.Name = cmp.Or(looseName(match[1]), d.Name)
-	}
+	d := draft{Definition: Definition{Name: apparentName(path, text), Path: path}, line: 1}
 	opening := frontmatter.FindString(text)
 	if opening == "" {
 		return d.entry(document.Flawf(1, "The file does not start with frontmatter. Put name and description between two --- lines at the top."))
@@ -36,6 +38,9 @@ func readMarkdown(path, text string, lead config.Model) entry {
 	if fence == nil {
 		return d.entry(document.Flawf(d.line, "The frontmatter that starts here is not closed. End it with a --- line."))
 	}
+	if fence[0] > maxHeaderBytes || strings.Count(rest[:fence[0]], "\n") > maxHeaderLines {
+		return d.entry(document.Flawf(d.line, "The frontmatter is longer than 1,000 lines or 64 KB. Move the prose below it."))
+	}
 	// Padding makes the parser count lines as the file does.
 	header, body := strings.Repeat("\n", d.line)+rest[:fence[0]], rest[fence[1]:]
 	d.Instructions, d.instructionsLine = body, strings.Count(header, "\n")+1
@@ -43,9 +48,7 @@ func readMarkdown(path, text string, lead config.Model) entry {
 
 	fields, err := d.frontmatterFields(header)
 	if err != nil {
-		if match := nameLine.FindStringSubmatch(header); match != nil {
-			d.Name = cmp.Or(looseName(match[1]), d.Name)
-		}
+		d.Name = apparentName(path, header)
 		return d.entry(err)
 	}
 	if prose, _, _ := strings.Cut(body, "```"); closingFence.MatchString(prose) {
@@ -57,6 +60,14 @@ func readMarkdown(path, text string, lead config.Model) entry {
 func nameOfFile(path string) string {
 	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	return strings.TrimSuffix(slug(stem), ".agent")
+}
+
+// apparentName is the name that a file was meant to define, even if it cannot be parsed.
+func apparentName(path, text string) string {
+	if match := nameLine.FindStringSubmatch(text); match != nil {
+		return cmp.Or(looseName(match[1]), nameOfFile(path))
+	}
+	return nameOfFile(path)
 }
 
 // looseName reads a name from a line that may not be valid YAML.

@@ -50,7 +50,7 @@ func (d *draft) readModel(f document.Field) error {
 		}
 	}
 	if len(passed) > 0 {
-		d.notef("%.200s is not an Ollama model, so this agent uses the lead's.", strings.Join(passed, " or "))
+		d.notef("The model %.200s is not one of Ollama's, so this agent uses the lead's.", strings.Join(passed, " or "))
 	}
 	return nil
 }

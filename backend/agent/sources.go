@@ -58,7 +58,7 @@ type folder struct {
 	projectRoot string
 }
 
-const maxFiles = 5000
+const maxFiles = 2000
 
 func (f folder) read(lead config.Model) []entry {
 	var entries []entry

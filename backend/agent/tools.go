@@ -102,7 +102,7 @@ func (d *draft) readTools(f document.Field) error {
 }
 
 // readSwitches reads a map of tools to true or false. With any true it is the whole list; otherwise it takes the
-// false ones from the default.
+// false ones from the default. An agent that may not even read is meant to have no tools.
 func (d *draft) readSwitches(f document.Field) error {
 	switches, err := f.Fields()
 	if err != nil {
@@ -117,9 +117,10 @@ func (d *draft) readSwitches(f document.Field) error {
 			return err
 		case enabled:
 			on = append(on, tool.Key)
-		case tool.Key == "*":
+		case tool.Key == "*" || tool.Is("read"):
 			othersOff = true
-		default:
+		}
+		if !enabled && tool.Key != "*" {
 			if err := d.deny(tool.Key, tool.Line); err != nil {
 				return err
 			}
@@ -239,11 +240,17 @@ var (
 	swallowedKey = regexp.MustCompile(`(?im)^[ \t-]*` + rightsKey + `([ \t]*[:=：]|[ \t]*\n\s*-|` + toolList + `)|\s` + rightsKey + `[ \t]*[:=]` + toolList)
 )
 
-// suspect remembers a tools key in text that starts on a line. Ignoring one would grant the default tools instead.
+// suspect remembers a key about tools in text that starts on a line, since ignoring one would grant more than was
+// meant. A stray list does no harm beside a real one, but a stray denial always does.
 func (d *draft) suspect(text string, line int, key *regexp.Regexp) {
-	if at := key.FindStringIndex(text); at != nil && d.strayRights == nil {
-		d.strayRights = document.Flawf(line+strings.Count(text[:at[0]], "\n"), `This looks like a list of tools, but it has no `+
-			`effect where it stands. Put "tools:" on a line of its own, in line with "description:".`)
+	for _, at := range key.FindAllStringIndex(text, maxHeaderLines) {
+		flaw := document.Flawf(line+strings.Count(text[:at[0]], "\n"), `This looks like a key about tools, but it has no `+
+			`effect where it stands. Put it on a line of its own with a colon, in line with "description:".`)
+		if strings.Contains(strings.ToLower(text[at[0]:at[1]]), "disallowed") {
+			d.strayDenial = flaw
+		} else {
+			d.strayList = flaw
+		}
 	}
 }
 

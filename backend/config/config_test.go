@@ -90,7 +90,7 @@ func TestABrokenFileNamesItsLineAndGrantsTheFewestRights(t *testing.T) {
 		"permissions:\n  mode: raed-only\n":                     2,
 		"permissions:\n  mdoe: read-only\n":                     2,
 		"permissions:\n  deny: [bash]\n":                        2,
-		"permisions:\n  mode: read-only\n":                      1,
+		"permssons:\n  mode: read-only\n":                       1,
 		"permissions:\nmode: read-only\n":                       2,
 		"model:\n  permissions:\n    mode: read-only\n":         2,
 		"rights:\n  mode: read-only\n":                          2,

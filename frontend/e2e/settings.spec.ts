@@ -34,9 +34,9 @@ test("a broken settings file says where, and the controls return once it is fixe
   home.write("settings.yaml", "permissions:\n  mode: raed-only\n");
   await button(page, "Settings").click();
   await expect(page.getByRole("alert").filter({ hasText: "settings.yaml, line 2" })).toContainText("read-only, ask");
-  await expect(page.getByLabel("Default mode")).toBeHidden();
+  await expect(page.getByLabel("Default mode", { exact: true })).toBeHidden();
 
   home.write("settings.yaml", "permissions:\n  mode: read-only\n");
   await button(page, "Check again").click();
-  await expect(page.getByLabel("Default mode")).toHaveText("Read only");
+  await expect(page.getByLabel("Default mode", { exact: true })).toHaveText("Read only");
 });

@@ -53,6 +53,8 @@ func explain(text string, err error) Flaw {
 	fix := "Check the indentation, close any quote or bracket, and put quotes around text that holds a colon."
 	if strings.HasPrefix(strings.TrimLeft(lines[index], " "), "\t") {
 		fix = "Indent with spaces, not tabs."
+	} else if strings.Contains(lines[max(index-1, 0)]+lines[index], "\u00a0") {
+		fix = "There is a non-breaking space on this line or the one above, as text copied from a web page has. Type the spaces again."
 	}
 	return Flawf(index+1, "This is not valid YAML (%s). %s", cause(err), fix)
 }

@@ -111,7 +111,7 @@ function Runtime({ agent }: { agent: Agent }) {
     ...(inherited.temperature ? [] : [{ label: "Temperature", value: agent.temperature }]),
   ];
   return (
-    <dl className="flex flex-wrap gap-x-10 gap-y-3 rounded-lg border bg-card px-3.5 py-2.5">
+    <dl className="grid grid-cols-[repeat(auto-fit,minmax(9rem,1fr))] gap-3 rounded-lg border bg-card px-3.5 py-2.5">
       {facts.map(({ label, value, inherits }) => (
         <div key={label} className="min-w-0">
           <dt className="text-xs text-muted">
@@ -153,8 +153,8 @@ function Tools({ agent }: { agent: Agent }) {
     <Part title="Tools" aside={reach}>
       <div className="flex flex-col gap-2.5 rounded-lg border bg-card px-3.5 py-3">
         {rows.map(({ label, tools }) => (
-          <div key={label} className="flex items-baseline">
-            <div className="w-17 shrink-0 text-muted">{label}</div>
+          <div key={label} className="flex items-start">
+            <div className="w-17 shrink-0 leading-6 text-muted">{label}</div>
             <ul aria-label={label} className="flex flex-wrap gap-1.5">
               {tools.map((tool) => (
                 <ToolChip key={tool} name={tool} granted={label !== "MCP" && agent.tools.includes(tool)} />

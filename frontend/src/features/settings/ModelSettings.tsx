@@ -17,18 +17,15 @@ export function ModelSettings({ settings, save }: SettingsProps) {
     .filter((model) => model.chat)
     .map(({ name, remote }) => ({ value: name, label: name, hint: remote && "leaves this machine" }));
   if (chosen && !models.some(({ value }) => value === chosen)) models.push({ value: chosen, label: chosen });
-  const missing = chosen && overview?.host.state === "running" && !overview.models.some(isDefault);
-
-  function isDefault({ name }: { name: string }) {
-    return name === overview?.default;
-  }
+  const silent = overview && overview.host.state !== "running";
+  const missing = chosen && overview && !silent && !overview.models.some(({ name }) => name === overview.default);
 
   return (
     <Group title="Model">
       <TextSetting
         layout="inline"
         label="Ollama address"
-        hint={overview?.host.advice || "Leave it empty to use OLLAMA_HOST, or else Ollama on this machine."}
+        hint={silent ? "Ollama is not answering at this address." : "Empty means OLLAMA_HOST, or else this machine."}
         placeholder={overview?.host.address ?? ""}
         value={settings.base_url}
         onSave={(base_url) => save({ base_url })}
@@ -56,7 +53,7 @@ export function ModelSettings({ settings, save }: SettingsProps) {
       />
       <ChoiceSetting
         label="Guided steps"
-        hint="The model picks each step from a list. Automatic guides only weak models."
+        hint="Weak models do better when they pick each step from a list."
         value={settings.guidance}
         options={guidances}
         onSave={(guidance) => save({ guidance })}

@@ -91,7 +91,7 @@ function Controls({ settings, save }: SettingsProps) {
           layout="multiline"
           label="Persona"
           hint="How the lead should speak and behave. It is sent with every message, so keep it short. Stored in SOUL.md."
-          placeholder="Answer briefly, and say so when you are not sure."
+          placeholder="For example: Answer briefly, and say so when you are not sure."
           value={settings.persona}
           onSave={(persona) => save({ persona })}
         />

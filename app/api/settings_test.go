@@ -1,0 +1,54 @@
+package api
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"drover/backend/config"
+	"drover/backend/feed"
+)
+
+func settingsServices(t *testing.T) Services {
+	t.Setenv("HOME", t.TempDir())
+	return Services{Home: t.TempDir(), Feed: feed.New()}
+}
+
+func callSettings(services Services, method, body string) *httptest.ResponseRecorder {
+	recorder := httptest.NewRecorder()
+	Handler(services).ServeHTTP(recorder, httptest.NewRequest(method, "/api/settings", strings.NewReader(body)))
+	return recorder
+}
+
+func TestOnlyAChangeToTheModelRefreshesTheModels(t *testing.T) {
+	services := settingsServices(t)
+	for body, topics := range map[string][]feed.Topic{
+		`{"mode": "auto"}`:           {feed.Settings},
+		`{"model_name": "qwen3:8b"}`: {feed.Models, feed.Settings},
+	} {
+		cursor := services.Feed.After("").Cursor
+		require.Equal(t, http.StatusOK, callSettings(services, http.MethodPatch, body).Code)
+		assert.ElementsMatch(t, topics, services.Feed.After(cursor).Topics)
+	}
+	settings := services.readSettings()
+	assert.Equal(t, "qwen3:8b", settings.ModelName)
+	assert.EqualValues(t, "auto", settings.Mode)
+}
+
+func TestBrokenSettingsCanBeReadButNotChanged(t *testing.T) {
+	services := settingsServices(t)
+	require.NoError(t, os.WriteFile(config.SettingsPath(services.Home), []byte("model: [\n"), 0o600))
+
+	shown := callSettings(services, http.MethodGet, "")
+	assert.Equal(t, http.StatusOK, shown.Code)
+	assert.Contains(t, shown.Body.String(), `"problem":`)
+
+	refused := callSettings(services, http.MethodPatch, `{"mode": "auto"}`)
+	assert.Equal(t, http.StatusBadRequest, refused.Code)
+	assert.Contains(t, refused.Body.String(), "settings.yaml, line 1")
+}
