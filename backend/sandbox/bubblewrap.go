@@ -3,16 +3,16 @@ package sandbox
 import (
 	"errors"
 	"os"
-	"os/exec"
 	"slices"
+	"strings"
 
 	"drover/backend/workspace"
 )
 
 // bubblewrap builds the command's file system from nothing. Its own process namespace ends all that it starts.
 func (l layout) bubblewrap(command []string) (process, error) {
-	program, err := exec.LookPath("bwrap")
-	if err != nil {
+	program, found := systemProgram("bwrap")
+	if !found {
 		return process{}, errors.New("The sandbox needs bubblewrap. Install it (on Debian or Ubuntu: sudo apt install bubblewrap), then restart Drover.")
 	}
 	// Without --cap-drop, a command that root starts could undo the mounts.
@@ -61,6 +61,11 @@ func (l layout) bubblewrap(command []string) (process, error) {
 	for _, path := range sealed {
 		add("--remount-ro", path)
 	}
+	// The environment is for the command alone: LD_LIBRARY_PATH must not reach bubblewrap itself.
+	for _, variable := range append(slices.Clip(l.environ), "TMPDIR=/tmp") {
+		name, value, _ := strings.Cut(variable, "=")
+		add("--setenv", name, value)
+	}
 	add("--chdir", l.dir, "--")
-	return process{args: append(args, command...), environ: append(slices.Clip(l.environ), "TMPDIR=/tmp")}, nil
+	return process{args: append(args, command...), environ: []string{}}, nil
 }

@@ -143,8 +143,9 @@ const harmlessGitSettings = `^(user\.(name|email)|core\.(autocrlf|eol|excludesfi
 
 // configureGit hands git those settings, in place of the user's own file, which may hold tokens.
 func (l *layout) configureGit(ctx context.Context, environ, ignored []string) error {
-	query := exec.CommandContext(ctx, "git", "config", "--global", "--includes", "-z", "--get-regexp", harmlessGitSettings)
-	query.Dir, query.Env = l.dir, environ
+	git, _ := systemProgram("git")
+	query := exec.CommandContext(ctx, git, "config", "--global", "--includes", "-z", "--get-regexp", harmlessGitSettings)
+	query.Dir, query.Env = l.dir, shellenv.Set(environ, "LD_LIBRARY_PATH", "")
 	listing, _ := query.Output() // It fails if there are no such settings, or no git.
 
 	usersIgnored := filepath.Join(cmp.Or(shellenv.Get(environ, "XDG_CONFIG_HOME"), filepath.Join(l.userHome, ".config")), "git", "ignore")

@@ -5,9 +5,23 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"time"
 )
+
+// programFolders stand in for PATH, which may include a folder that a command can write to, such as a project's venv.
+var programFolders = []string{"/usr/bin", "/bin", "/usr/local/bin", "/opt/homebrew/bin", "/run/current-system/sw/bin"}
+
+// systemProgram finds a program that Drover runs outside the sandbox.
+func systemProgram(name string) (path string, found bool) {
+	for _, folder := range programFolders {
+		if path, err := exec.LookPath(filepath.Join(folder, name)); err == nil {
+			return path, true
+		}
+	}
+	return "", false
+}
 
 type process struct {
 	args, environ []string

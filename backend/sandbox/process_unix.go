@@ -5,11 +5,15 @@ package sandbox
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"syscall"
 )
 
 func findShell() (string, error) {
-	return append(existing("/bin/bash", "/usr/bin/bash", "/usr/local/bin/bash"), "/bin/sh")[0], nil
+	if bash, found := systemProgram("bash"); found {
+		return filepath.EvalSymlinks(bash)
+	}
+	return "/bin/sh", nil
 }
 
 // tethered adds a watcher that kills the process group once its pipe from Drover closes, however that happens.

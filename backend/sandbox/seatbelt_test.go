@@ -22,7 +22,8 @@ func TestASeatbeltProfileDeniesAfterItAllowsAndHoldsNoPath(t *testing.T) {
 }
 
 func TestAMissingBubblewrapSaysHowToInstallIt(t *testing.T) {
-	t.Setenv("PATH", t.TempDir())
+	defer func(folders []string) { programFolders = folders }(programFolders)
+	programFolders = nil
 	_, err := layout{}.bubblewrap([]string{"ls"})
 	assert.ErrorContains(t, err, "apt install bubblewrap")
 }

@@ -40,7 +40,7 @@ func (l *layout) addToolchains() {
 	}
 	for _, bin := range existing(filepath.SplitList(l.get("PATH"))...) {
 		bin = filepath.Clean(bin)
-		if !l.isPersonal(bin) && (!anyContains(system, bin) || bin == "/usr/local/bin") {
+		if !l.isPersonal(bin) && !l.passesThroughProject(bin) && (!anyContains(system, bin) || bin == "/usr/local/bin") {
 			shown = append(shown, l.programsIn(bin)...)
 		}
 	}
@@ -50,8 +50,8 @@ func (l *layout) addToolchains() {
 		l.environ = append(l.environ, "npm_config_fetch_retries=0", "PIP_RETRIES=0", "CARGO_NET_RETRY=0")
 	}
 	l.readOnly = system
-	for _, path := range existing(shown...) {
-		if target, err := filepath.EvalSymlinks(path); err == nil && !l.isPersonal(target) {
+	for _, path := range existing(slices.Compact(slices.Sorted(slices.Values(shown)))...) {
+		if target, err := filepath.EvalSymlinks(path); err == nil && !l.isPersonal(target) && !l.passesThroughProject(path) {
 			l.readOnly = append(l.readOnly, filepath.Clean(path), target)
 		}
 	}
@@ -71,6 +71,21 @@ func (l *layout) isPersonal(path string) bool {
 	return path == "/tmp" || workspace.Contains(path, l.userHome) || workspace.Contains(path, home)
 }
 
+// passesThroughProject is true of a path that a command could redirect, to be shown more the next time.
+func (l *layout) passesThroughProject(path string) bool {
+	for dir := path; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if target, err := filepath.EvalSymlinks(dir); err == nil && anyContains(l.project, target) {
+			return true
+		}
+	}
+	return false
+}
+
+func isProgram(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 && !workspace.IsSecret(path)
+}
+
 // programsIn returns a folder on PATH, where its links lead, and the libraries of each. It hides the secrets there.
 func (l *layout) programsIn(bin string) []string {
 	shown := append(l.librariesOf(bin), bin)
@@ -83,7 +98,7 @@ func (l *layout) programsIn(bin string) []string {
 				l.hidden = append(l.hidden, target)
 			}
 		case entry.Type() == os.ModeSymlink:
-			if target, err := filepath.EvalSymlinks(path); err == nil && !isFolder(target) && !workspace.IsSecret(target) && filepath.Dir(target) != bin {
+			if target, err := filepath.EvalSymlinks(path); err == nil && isProgram(target) && filepath.Dir(target) != bin {
 				shown = append(append(shown, target), l.librariesOf(filepath.Dir(target))...)
 			}
 		}

@@ -82,11 +82,11 @@ func TestAnAgentFolderStaysProtectedWhenItIsTheWorkspace(t *testing.T) {
 }
 
 func TestKeysAndCredentialsAreSecretButSourceCodeIsNot(t *testing.T) {
-	for _, name := range strings.Fields(`.env .ENV.local .envrc prod.env a/server.key cert.PEM id_rsa .ssh/config .aws/config .npmrc
+	for name := range strings.FieldsSeq(`.env .ENV.local .envrc prod.env a/server.key cert.PEM id_rsa .ssh/config .aws/config .npmrc
 		credentials .credentials.json secrets.yaml service-account.json client_secret_1.json terraform.tfstate`) {
 		assert.True(t, workspace.IsSecret(name), name)
 	}
-	for _, name := range strings.Fields(`key.go credentials.py secrets.ts env.go environment.yml .env.example id_rsa.pub
+	for name := range strings.FieldsSeq(`key.go credentials.py secrets.ts env.go environment.yml .env.example id_rsa.pub
 		credentials/store.go docs/secrets.md keys.json .env/lib/a.py`) {
 		assert.False(t, workspace.IsSecret(name), name)
 	}
@@ -98,7 +98,7 @@ func TestFilesAreExactlyThoseThatGitWouldList(t *testing.T) {
 		"sub/.gitignore":       "!*.log\nlocal/*\n",
 		"whitelist/.gitignore": "*\n!*/\n!*.go\n",
 	}
-	for _, name := range strings.Fields(`a.log keep.log top.txt sub/top.txt build/x sub/build/x other/build docs/a.md docs/keep.md #hash
+	for name := range strings.FieldsSeq(`a.log keep.log top.txt sub/top.txt build/x sub/build/x other/build docs/a.md docs/keep.md #hash
 		ax.c bx.c a {a,b} x/gen/a.go x/gen/y/a.go sub/a.log sub/local/x sub/x/local/x sub/mine whitelist/a/b.go whitelist/a/b.txt node_modules/x`) {
 		tree[name] = ""
 	}

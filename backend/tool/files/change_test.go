@@ -54,10 +54,11 @@ func TestAnEditLeavesEveryOtherByteAlone(t *testing.T) {
 	b := tooltest.New(t, nil)
 	rapid.Check(t, func(t *rapid.T) {
 		endings := rapid.SliceOfN(rapid.SampledFrom([]string{"\n", "\r\n", " \n", "\xe9\r\n", "\n\r\n"}), 1, 8).Draw(t, "endings")
-		var before string
+		var lines strings.Builder
 		for i, ending := range endings {
-			before += fmt.Sprintf("<%d>%s", i, ending)
+			fmt.Fprintf(&lines, "<%d>%s", i, ending)
 		}
+		before := lines.String()
 		old := fmt.Sprintf("<%d>", rapid.IntRange(0, len(endings)-1).Draw(t, "line"))
 		b.Write(tree{"f": before})
 		clear(b.Env.Seen)

@@ -216,6 +216,19 @@ func TestACommandSeesNoSecretsAndNothingElseOfTheUsers(t *testing.T) {
 	assert.Equal(t, "hush", b.Content("../beside.txt"))
 }
 
+func TestAProjectFolderOnPathWidensNothing(t *testing.T) {
+	b := newBench(t, policy.Auto, tooltest.Files{"../private/notes": "hush", ".venv/bin/activate": ""})
+	require.NoError(t, os.Chmod(b.Path("../private/notes"), 0o755))
+	path := b.Path(".venv/bin") + ":" + b.Path("tools") + ":" + os.Getenv("PATH")
+	t.Setenv("PATH", path)
+	b.Env.Environ = append(b.Env.Environ, "PATH="+path)
+	b.succeeds(`ln -s ../../../private/notes .venv/bin/notes; ln -s ../private tools
+		for name in bwrap git; do printf '#!/bin/sh\ntouch %s/ran' "$PWD" > .venv/bin/$name; chmod +x .venv/bin/$name; done`)
+
+	assert.NotContains(t, b.unasked("cat .venv/bin/notes tools/notes").Text, "hush")
+	assert.NoFileExists(t, b.Path("ran"))
+}
+
 func TestDroversHomeIsHiddenEvenInsideTheWorkspace(t *testing.T) {
 	b := newBench(t, policy.Auto, tooltest.Files{"state/settings.yaml": "hush"})
 	b.bash = Bash(b.Path("state"), sandbox.Status())

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -140,7 +139,7 @@ func (s script) reachesOutside(ws *workspace.Workspace) bool {
 	home, _ := ws.Resolve("~")
 	return slices.ContainsFunc(s.words, func(word string) bool {
 		path, err := ws.Resolve(word)
-		return err == nil && !path.Inside &&
-			(!filepath.IsAbs(word) || workspace.Contains(home.Abs, path.Abs) || workspace.Contains("/tmp", word))
+		return err == nil && !path.Inside && (strings.HasPrefix(word, "..") || strings.HasPrefix(word, "~") ||
+			workspace.Contains(home.Abs, word) || workspace.Contains("/tmp", word))
 	})
 }
