@@ -145,7 +145,7 @@ func (c *checker) checkExpression(expression []*tokens.Token) error {
 		switch {
 		case len(token.Val) > maxLiteralBytes:
 			return document.Flawf(token.Line, "This text is too long for a tag. Write it outside the braces.")
-		case token.Type == tokens.LeftParenthesis && (before == tokens.RightParenthesis || before == tokens.RightBracket),
+		case token.Type == tokens.LeftParenthesis && c.isComputed(at(i-1)),
 			token.Type != tokens.Name && !slices.Contains(allowedSymbols, token.Type):
 			return document.Flawf(token.Line, "Templates cannot use %q here. To put values together, write one {{ }} after another.", token.Val)
 		case token.Type != tokens.Name, token.Val == "attribute" && after == tokens.Assign:
@@ -170,6 +170,11 @@ func (c *checker) checkExpression(expression []*tokens.Token) error {
 		}
 	}
 	return nil
+}
+
+// isComputed reports whether a value that ends with this token is the template's own, and so may not be called.
+func (c *checker) isComputed(last *tokens.Token) bool {
+	return last.Type == tokens.RightParenthesis || last.Type == tokens.RightBracket || (last.Type == tokens.Name && c.locals[last.Val])
 }
 
 func unsupported(token *tokens.Token, known []string) error {

@@ -43,6 +43,7 @@ func TestTemplatesOutsideTheSubsetAreRefused(t *testing.T) {
 		"{{ 'x' * 9000000000 }}",
 		"{{ 'x' | center(9000000000) }}",
 		"{{ 'x'.center(9000000000) }}",
+		"{% set f = 'x'['center'] %}{{ f(9000000000) }}",
 		"{{ 'x'['center'](9000000000) }}",
 		"{{ subagent.description | join(subagent.description) }}",
 		"{% for i in range(9000000000) %}{% endfor %}",
