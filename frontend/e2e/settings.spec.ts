@@ -1,4 +1,4 @@
-import { button, expect, expectAccessible, test } from "./harness";
+import { button, calling, expect, expectAccessible, saying, send, test, turnEnded } from "./harness";
 
 test("a changed setting is saved without disturbing the rest of the file", async ({ page, home }) => {
   const file = (temperature: string) => `# Mine\r\n\r\nmodel:\r\n  temperature: ${temperature}  # calm\r\n`;
@@ -39,4 +39,17 @@ test("a broken settings file says where, and the controls return once it is fixe
   home.write("settings.yaml", "permissions:\n  mode: read-only\n");
   await button(page, "Check again").click();
   await expect(page.getByLabel("Default mode", { exact: true })).toHaveText("Read only");
+});
+
+test("a standing approval is listed until it is revoked", async ({ page, ollama }) => {
+  await ollama.queue(calling("write", { path: "notes.txt", content: "new\n" }), saying("Done."));
+  await send(page, "@implementer write notes");
+  await button(page, /in this project$/).click();
+  await turnEnded(page);
+
+  await button(page, "Settings").click();
+  const approvals = page.getByRole("region", { name: "Standing approvals" });
+  await expect(approvals).toContainText(/In the project .*billing-api/);
+  await button(approvals, "Revoke").click();
+  await expect(approvals).toContainText("None.");
 });
