@@ -10,6 +10,7 @@ export default defineConfig({
     target: ["safari16.4", "chrome111"],
     // The content security policy refuses data: addresses.
     assetsInlineLimit: 0,
+    chunkSizeWarningLimit: 600,
   },
   test: { include: ["src/**/*.test.{ts,tsx}"] },
 });

@@ -18,7 +18,7 @@ test("a first message creates a chat that streams, persists and can be renamed a
 }) => {
   await expect(page.getByRole("heading", { name: /billing-api/ })).toBeVisible();
   expect(page.url()).not.toContain("token");
-  expect(JSON.parse(await drover.run("chats", "--json"))).toEqual([]);
+  expect(JSON.parse(await drover.run("chats", "list", "--json"))).toEqual([]);
   await expectAccessible(page);
 
   await ollama.queue(saying("It issues **invoices** for customers.", { holdEnd: "end" }));
@@ -129,6 +129,7 @@ test("editing a message replaces its turn and offers to undo that turn's edits",
   await button(page, /^Mode:/).click();
   await page.getByRole("menuitemradio", { name: /Auto/ }).click();
   await ollama.queue(
+    calling("read", { path: "README.md" }),
     calling("write", { path: "README.md", content: "Rewritten\n" }),
     saying("Rewrote it."),
     saying("Left alone."),

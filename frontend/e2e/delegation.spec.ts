@@ -19,8 +19,8 @@ const dock = (page: Page) => page.getByRole("region", { name: "Approval" });
 
 const fixComparison = calling("edit", {
   path: "auth/jwt.py",
-  old_string: "signature == expected",
-  new_string: "hmac.compare_digest(signature, expected)",
+  old: "signature == expected",
+  new: "hmac.compare_digest(signature, expected)",
 });
 
 test("a subagent works live in its pane, and its report lands in the chat once", async ({ page, ollama }) => {
@@ -110,6 +110,20 @@ test("a denial's reason reaches the model, and a grant for the chat covers later
   expect(workspace.read("b.txt")).toBe("new\n");
   expect(workspace.read("auth/jwt.py")).not.toContain("compare_digest");
   await expect(pane(page, "implementer").getByRole("img", { name: "denied" })).toBeVisible();
+});
+
+test("the dock counts the requests of two subagents, and a double click allows only the one shown", async ({
+  page,
+  ollama,
+}) => {
+  const calls = ["implementer", "general-purpose"].flatMap((agent) => delegating(agent, "Write a note").calls ?? []);
+  const write = (path: string) => calling("write", { path, content: "note\n" });
+  await ollama.queue({ calls }, write("a.txt"), write("b.txt"), saying("Wrote it."));
+  await send(page, "Write two notes");
+  await expect(dock(page)).toContainText("1 of 2");
+  await button(dock(page), "Allow").dblclick({ delay: 150 });
+  await expect(transcript(page)).toContainText("Wrote it.");
+  await expect(dock(page)).toContainText("b.txt");
 });
 
 test("in the smallest window a long diff leaves the buttons in reach, and Activity opens over the chat", async ({

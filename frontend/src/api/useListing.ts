@@ -14,10 +14,15 @@ type Options = {
   topics?: Topic[];
   /** All that `load` depends on, such as the workspace. When it changes, the old data is dropped. */
   key?: string;
+  /** Like `key`, but the old data stays until the new has come, as suits a search. */
+  query?: string;
 };
 
 /** Loads something from the engine and keeps it current: `useListing(() => call(api.GET(…)), { topics })`. */
-export function useListing<Data>(load: () => Promise<Data>, { topics = [], key = "" }: Options = {}): Listing<Data> {
+export function useListing<Data>(
+  load: () => Promise<Data>,
+  { topics = [], key = "", query }: Options = {},
+): Listing<Data> {
   const revision = useFeed((feed) => topics.reduce((sum, topic) => sum + (feed.revisions[topic] ?? 0), 0));
   const [attempt, setAttempt] = useState(0);
   const [held, setHeld] = useState<{ key: string; data?: Data; error?: string }>({ key });
@@ -35,7 +40,7 @@ export function useListing<Data>(load: () => Promise<Data>, { topics = [], key =
     setHeld((before) => ({ ...(before.key === key && before), key, ...outcome }));
   });
 
-  useEffect(() => void refresh(), [key, revision, attempt]);
+  useEffect(() => void refresh(), [key, query, revision, attempt]);
 
   const reload = useCallback(() => setAttempt((count) => count + 1), []);
   return held.key === key ? { data: held.data, error: held.error, reload } : { reload };

@@ -5,6 +5,7 @@ import { IconButton, Scrollable } from "@/ui";
 
 /** Scrolling down to within this many pixels of a growing bottom counts as reaching it. */
 const reach = 40;
+const upKeys = ["ArrowUp", "PageUp", "Home"];
 
 type FollowScrollProps = {
   label: string;
@@ -53,6 +54,11 @@ export function FollowScroll({ label, resetKey, className, children }: FollowScr
 
   useLayoutEffect(follow, [resetKey]);
 
+  /** Keys and wheels scroll smoothly, so their first movement may come too late to be noticed. */
+  function letGo() {
+    if (position.current.top > 0) position.current.following = false;
+  }
+
   /** What the reader unfolds stays where it is. */
   function holdStill({ target }: MouseEvent) {
     if (target instanceof Element && target.closest("[data-fold=closed]")) position.current.following = false;
@@ -65,6 +71,8 @@ export function FollowScroll({ label, resetKey, className, children }: FollowScr
         ref={viewport}
         aria-label={label}
         onScroll={(event) => noteScroll(event.currentTarget)}
+        onWheel={(event) => event.deltaY < -Math.abs(event.deltaX) && letGo()}
+        onKeyDown={(event) => upKeys.includes(event.key) && letGo()}
         onClickCapture={holdStill}
         className="relative min-h-0 flex-1 overflow-x-hidden [overflow-anchor:none]"
       >

@@ -18,6 +18,11 @@ describe("diffLines", () => {
     expect(rows.map((row) => row.text)).toEqual(["-- a comment", "++ counter"]);
   });
 
+  it("spells out characters that would disguise a line", () => {
+    const rows = diffLines(`${header}@@ -0,0 +1 @@\n+\tok\u202e\rrm\n`);
+    expect(rows[0]?.text).toBe("\tok‹U+202E›‹U+000D›rm");
+  });
+
   it("marks the gap between hunks", () => {
     const rows = diffLines(`${header}@@ -1 +1 @@\n-a\n+b\n@@ -40 +40 @@\n-c\n+d\n`);
     expect(rows.map((row) => row.number)).toEqual([1, 1, undefined, 40, 40]);

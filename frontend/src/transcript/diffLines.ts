@@ -1,4 +1,5 @@
 import { parsePatch } from "diff";
+import { revealHidden } from "./revealHidden";
 
 export type DiffLine = { kind: "kept" | "added" | "removed" | "note"; number?: number; text: string };
 
@@ -9,7 +10,7 @@ export function diffLines(diff: string): DiffLine[] {
     if (rows.length > 0) rows.push({ kind: "note", text: "⋯" });
     let { oldStart: before, newStart: after } = hunk;
     for (const line of hunk.lines) {
-      const text = line.slice(1).replace(/\r$/, "");
+      const text = revealHidden(line.slice(1).replace(/\r$/, ""));
       if (line.startsWith("+")) rows.push({ kind: "added", number: after++, text });
       else if (line.startsWith("-")) rows.push({ kind: "removed", number: before++, text });
       else if (line.startsWith("\\")) rows.push({ kind: "note", text: text.trim() });
@@ -19,7 +20,11 @@ export function diffLines(diff: string): DiffLine[] {
       }
     }
   }
-  return rows.length > 0 ? rows : diff.split("\n").map((text) => ({ kind: "note", text }));
+  return rows.length > 0
+    ? rows
+    : revealHidden(diff)
+        .split("\n")
+        .map((text) => ({ kind: "note", text }));
 }
 
 function hunksOf(diff: string) {

@@ -8,6 +8,7 @@ describe("splitFileRefs", () => {
     ["see auth/jwt.py:48.", "auth/jwt.py", 48],
     ["(main.go:7:13)", "main.go", 7],
     ["src/App.tsx:10-20", "src/App.tsx", 10],
+    ["app/(shop)/[id]/page.tsx:4", "app/(shop)/[id]/page.tsx", 4],
     ["Makefile:3", "Makefile", 3],
     [".ci/run:12", ".ci/run", 12],
     ["@docs/übersicht.md:2", "docs/übersicht.md", 2],

@@ -4,7 +4,8 @@ export type FileRef = { path: string; line?: number };
 export type Span = { text: string; file?: FileRef };
 
 // The look-behind keeps a match from starting inside a word or an address, which also keeps the search linear.
-const candidates = /(?<![\p{L}\p{N}_./\\@~+:-])@?((?:[A-Za-z]:)?[\p{L}\p{N}_./\\~+-]+):(\d+)\b(?:[-–:]\d+\b)?/gu;
+const candidates =
+  /(?<![\p{L}\p{N}_./\\@~+:-])@?((?:[A-Za-z]:)?[\p{L}\p{N}_./\\~+-]+(?:(?<=\/)[[(][\w.-]+[\])][\p{L}\p{N}_./~+-]+){0,4}):(\d+)\b(?:[-–:]\d+\b)?/gu;
 const fileName = /(\.[A-Za-z][\w+-]*|[A-Z][a-z]+file|[/\\]\p{L}[\w-]*)$/u;
 const hostName = /^[\w.-]+\.(com|org|net|io|dev|ai|co|local|internal)$/;
 

@@ -12,6 +12,10 @@ function close() {
   focusComposer();
 }
 
+function takeFocus(overlay: HTMLElement | null) {
+  overlay?.focus();
+}
+
 function closeOnEscape(event: KeyboardEvent) {
   if (event.key !== "Escape" || event.defaultPrevented) return;
   event.preventDefault();
@@ -34,16 +38,18 @@ export function ActivityPanel({ overlay }: { overlay: boolean }) {
 
   return (
     <aside
+      ref={overlay ? takeFocus : undefined}
+      tabIndex={-1}
       aria-label="Activity"
       onKeyDown={overlay ? closeOnEscape : undefined}
       className={clsx(
-        "flex shrink-0 flex-col border-l bg-sidebar",
+        "flex shrink-0 flex-col border-l bg-sidebar outline-none",
         overlay ? "absolute inset-y-0 right-0 z-30 w-100 shadow-2xl" : "w-[clamp(360px,29.2vw,560px)]",
       )}
     >
       <div className="flex h-[46px] shrink-0 items-center justify-between border-b px-4">
         <h2 className="font-semibold">Activity</h2>
-        {overlay && <IconButton autoFocus icon={X} label="Close Activity" onClick={close} />}
+        {overlay && <IconButton icon={X} label="Close Activity" onClick={close} />}
       </div>
       <div className="flex min-h-0 flex-1 flex-col gap-2.5 overflow-y-auto p-3">
         {chat &&

@@ -62,7 +62,12 @@ export const Pane = memo(function Pane({ chatId, run, open, alone }: PaneProps) 
           label={`Steps of ${run.agent}`}
           className={alone ? "max-h-[calc(100vh-240px)] border-t" : "max-h-[max(160px,50vh-150px)] border-t"}
         >
-          <Rows chatId={chatId} run={run} itemView={PaneItem} className="py-1.5 pr-8 pl-3 [--row-gap:--spacing(1)]" />
+          <Rows
+            chatId={chatId}
+            run={run}
+            itemView={PaneItem}
+            className="pt-1.5 pb-2 pr-8 pl-3 [--row-gap:--spacing(1)]"
+          />
         </FollowScroll>
       )}
       {open && running && (
@@ -79,7 +84,9 @@ export const Pane = memo(function Pane({ chatId, run, open, alone }: PaneProps) 
   );
 });
 
-function RuntimeLine({ run: { runtime, step, max_steps, context_used } }: { run: RunState }) {
+function RuntimeLine({ run: { runtime, live, step, max_steps, context_used } }: { run: RunState }) {
+  const generating = live && live.phase !== "tool" && live.phase !== "needs_you";
+  const turn = Math.min(generating ? step + 1 : step, max_steps);
   const described = joinFacts(formatRuntime(runtime), runtime.guided && "guided");
   return (
     <div className="flex items-center gap-1 pr-1.5 pb-0.5 text-xs text-muted tabular-nums">
@@ -87,7 +94,7 @@ function RuntimeLine({ run: { runtime, step, max_steps, context_used } }: { run:
         {described}
       </span>
       <span className="mr-auto shrink-0">
-        · turn {step} of {max_steps}
+        · turn {turn} of {max_steps}
       </span>
       {runtime.window > 0 && (
         <span
@@ -113,6 +120,6 @@ function PaneItem({ item, streaming }: ItemProps) {
       </p>
     );
   }
-  if (end?.problem) return <p className="wrap-anywhere text-muted">{end.problem.message}</p>;
+  if (end?.problem && end.status === "failed") return <p className="wrap-anywhere text-muted">{end.problem.message}</p>;
   return <CommonItem item={item} streaming={streaming} />;
 }

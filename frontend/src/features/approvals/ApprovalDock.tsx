@@ -1,6 +1,7 @@
 import { type MouseEvent, useRef, useState } from "react";
 import { type Answer, type Approval, api, call } from "@/api";
 import { Diff, DiffStat } from "@/transcript/Diff";
+import { revealHidden } from "@/transcript/revealHidden";
 import { AgentDot, Badge, Button, LineForm, Scrollable, shortcutLabel, Tooltip, useAction, useShortcut } from "@/ui";
 import { useChat } from "../chat/useChat";
 import { focusComposer } from "../composer/focus";
@@ -15,7 +16,8 @@ export function ApprovalDock({ chatId }: { chatId: string }) {
 }
 
 function Request({ chatId, approval, waiting }: { chatId: string; approval: Approval; waiting: number }) {
-  const { id, agent, color, verb, subject, reason, diff, grant } = approval;
+  const { id, agent, color, verb, reason, diff, grant } = approval;
+  const subject = revealHidden(approval.subject);
   const [denying, setDenying] = useState(false);
   const allowButton = useRef<HTMLButtonElement>(null);
   useShortcut(focusShortcut, () => allowButton.current?.focus());
@@ -79,13 +81,17 @@ function Request({ chatId, approval, waiting }: { chatId: string; approval: Appr
                 <Button disabled={busy} onClick={allow("chat")} className="max-w-full">
                   <span className="truncate">Allow {grant} in this chat</span>
                 </Button>
-                <Button disabled={busy} onClick={allow("project")} aria-label={`Allow ${grant} in this project`}>
-                  in this project
+                <Button
+                  disabled={busy}
+                  onClick={allow("project")}
+                  title={`Allow ${grant} in every chat of this project`}
+                >
+                  Always in this project
                 </Button>
               </>
             )}
             <Button className="ml-auto" disabled={busy} onClick={() => setDenying(true)}>
-              Deny…
+              Deny with a reason…
             </Button>
           </>
         )}

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { Ellipsis, EyeOff, Pencil, SquarePen, Trash2 } from "lucide-react";
-import { Fragment, useState } from "react";
+import { Fragment, type ReactNode, useState } from "react";
 import type { Chat, Listing } from "@/api";
 import { openChat, startChat, useNavigation } from "@/shell/navigation";
 import { Button, Confirm, IconButton, LineForm, Menu, MenuItem, shortcutLabel, toastError } from "@/ui";
@@ -15,9 +15,8 @@ export function ChatList({ listing: { data, error, reload } }: { listing: Listin
   const chats = data?.filter((chat) => chat.workspace === workspace) ?? [];
   const days = chats.map((chat) => dayLabel(new Date(chat.updated_at), new Date()));
   return (
-    <nav aria-label="Chat history" className="relative mt-3 flex min-h-0 flex-1 flex-col">
-      <div className="flex h-7.5 shrink-0 items-center pr-1 pl-2.25">
-        <h2 className="flex-1 text-xs font-medium text-muted">Recent</h2>
+    <nav aria-label="Chat history" className="relative isolate mt-3 flex min-h-0 flex-1 flex-col">
+      <div className="absolute top-0.75 right-1 z-20 flex">
         <IconButton icon={EyeOff} label="New incognito chat" onClick={() => startChat("", { incognito: true })} />
         <IconButton
           icon={SquarePen}
@@ -25,12 +24,11 @@ export function ChatList({ listing: { data, error, reload } }: { listing: Listin
           onClick={() => startChat()}
         />
       </div>
-      <div className="flex min-h-0 flex-col gap-0.5 overflow-y-auto">
+      <div className="flex min-h-0 scroll-pt-8 flex-col gap-0.5 overflow-y-auto">
+        {chats.length === 0 && <Day>Today</Day>}
         {chats.map((chat, position) => (
           <Fragment key={chat.id}>
-            {days[position] !== days[position - 1] && (
-              <h3 className="px-2.25 pt-3 pb-1 text-xs font-medium text-muted first:pt-0">{days[position]}</h3>
-            )}
+            {days[position] !== days[position - 1] && <Day>{days[position]}</Day>}
             <ChatRow chat={chat} current={page === "chats" && chat.id === chatId} />
           </Fragment>
         ))}
@@ -45,6 +43,14 @@ export function ChatList({ listing: { data, error, reload } }: { listing: Listin
         )}
       </div>
     </nav>
+  );
+}
+
+function Day({ children }: { children: ReactNode }) {
+  return (
+    <h2 className="sticky top-0 z-10 mt-2 shrink-0 truncate bg-sidebar pr-14 pl-2.25 text-xs leading-7.5 font-medium text-muted first:mt-0">
+      {children}
+    </h2>
   );
 }
 

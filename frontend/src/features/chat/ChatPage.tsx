@@ -3,6 +3,7 @@ import { useEffect, useState } from "react";
 import { useNavigation } from "@/shell/navigation";
 import { FileViewer } from "@/transcript/FileViewer";
 import { formatTokens } from "@/transcript/format";
+import { outcomes } from "@/transcript/RunStatus";
 import { Badge, IconButton, Meter, PageHeader, shortcutLabel, useShortcut } from "@/ui";
 import { ActivityPanel } from "../activity/ActivityPanel";
 import { resetPanel, setPanelOpen, usePanelLayout } from "../activity/panel";
@@ -38,6 +39,7 @@ export function ChatPage() {
             </Badge>
           )}
           <ContextMeter />
+          <TurnAnnouncer />
           <IconButton
             icon={PanelRight}
             label={`Activity (${shortcutLabel(activityShortcut)})`}
@@ -56,6 +58,16 @@ export function ChatPage() {
       {panel !== "closed" && <ActivityPanel overlay={panel === "over"} />}
       <FileViewer workspace={workspace} />
     </div>
+  );
+}
+
+/** Tells a screen reader when a turn starts and how it ends, without reading out each word as it streams. */
+function TurnAnnouncer() {
+  const status = useChat((chat) => leadOf(chat)?.status);
+  return (
+    <span aria-live="polite" className="sr-only">
+      {status && `Turn: ${outcomes[status].label}`}
+    </span>
   );
 }
 

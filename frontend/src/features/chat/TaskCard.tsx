@@ -7,14 +7,19 @@ import { ReceiptLine } from "@/transcript/ReceiptLine";
 import { durationOf, outcomes, RunStatus } from "@/transcript/RunStatus";
 import { AgentDot, CopyButton } from "@/ui";
 import { showPane } from "../activity/panel";
-import { useChat } from "./useChat";
+import { leadOf, useChat } from "./useChat";
 
 /** A delegation in the chat: who does what, then the report as it is written, and its receipt. */
-export function TaskCard({ call, runId }: { call: Call; runId: string }) {
+export function TaskCard({ call, runId, index }: { call: Call; runId: string; index: number }) {
   const run = useChat((chat) => chat.runs[runId]);
+  const endRepeatsProblem = useChat((chat) => {
+    const end = run?.problem && leadOf(chat)?.items.find((item) => item.index > index && item.end)?.end;
+    return end?.problem?.message === run?.problem?.message;
+  });
   if (!run) return <CallRow call={call} />;
   const running = run.status === "running";
-  const report = running ? run.live?.text : run.report;
+  // The finished reply is an item for a moment before it is the report. Dropping it then would make the chat jump.
+  const report = running ? run.live?.text || run.items.at(-1)?.reply?.text : run.report;
   return (
     <article aria-label={`${run.agent} task`} className="overflow-hidden rounded-lg border bg-card">
       <button
@@ -32,10 +37,8 @@ export function TaskCard({ call, runId }: { call: Call; runId: string }) {
       {(report || !running) && (
         <div className="flex flex-col gap-1.5 border-t px-3.5 pt-3 pb-2">
           {report && <Markdown text={report} streaming={running} />}
-          {!running && run.status !== "completed" && (
-            <p className={clsx("text-sm wrap-anywhere", outcomes[run.status].style)}>
-              {run.problem?.message ?? run.receipt.ended}
-            </p>
+          {run.problem && !endRepeatsProblem && (
+            <p className={clsx("text-sm wrap-anywhere", outcomes[run.status].style)}>{run.problem.message}</p>
           )}
           {!running && (
             <div className="flex items-start justify-between gap-2">

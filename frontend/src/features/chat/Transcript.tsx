@@ -39,7 +39,7 @@ function ChatItem({ item, streaming }: ItemProps) {
   const chatId = useNavigation((place) => place.chatId) ?? "";
   const { message, call, end, index } = item;
   if (message) return <UserMessage key={message.id} chatId={chatId} message={message} />;
-  if (call?.run) return <TaskCard call={call} runId={call.run} />;
+  if (call?.run) return <TaskCard call={call} runId={call.run} index={index} />;
   if (end) return <TurnEnd chatId={chatId} end={end} index={index} />;
   return <CommonItem item={item} streaming={streaming} />;
 }

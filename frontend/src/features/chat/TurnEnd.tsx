@@ -15,6 +15,7 @@ export function TurnEnd({ chatId, end, index }: { chatId: string; end: End; inde
     const latest = items.findLast((item) => item.message);
     return latest && latest.index < index && latest.message?.id === end.message ? latest.message : undefined;
   });
+  const endsInReply = useChat((chat) => Boolean(leadOf(chat)?.items[index - 1]?.reply?.text));
   const { problem, status, receipt, answer } = end;
 
   if (problem) {
@@ -31,20 +32,19 @@ export function TurnEnd({ chatId, end, index }: { chatId: string; end: End; inde
     );
   }
   const didWork = receipt.read || receipt.changed || receipt.commands || receipt.searches > 0 || receipt.denied > 0;
+  if (status === "completed" && !didWork && !endsInReply && !retryable) return null;
   return (
-    <div className="-mt-2 flex flex-wrap items-start gap-1">
-      {status !== "completed" && (
-        <span className="mr-1 flex h-6 items-center">
-          <Badge tone={status === "stopped" ? "muted" : "accent"}>{outcomes[status].label}</Badge>
-        </span>
-      )}
-      {answer && <CopyButton label="Copy the answer" text={answer} />}
-      {retryable && <Retry chatId={chatId} message={retryable} model={end.model} variant="ghost" />}
-      {didWork && (
-        <div className="ml-auto min-w-0">
-          <ReceiptLine receipt={receipt} />
-        </div>
-      )}
+    <div className="-mt-2 flex flex-col gap-0.5">
+      {didWork && <ReceiptLine receipt={receipt} />}
+      <div className="-ml-1.25 flex flex-wrap items-center gap-1 empty:hidden">
+        {status !== "completed" && (
+          <span className="mx-1.25 flex">
+            <Badge tone={status === "stopped" ? "muted" : "accent"}>{outcomes[status].label}</Badge>
+          </span>
+        )}
+        {answer && endsInReply && <CopyButton label="Copy the answer" text={answer} />}
+        {retryable && <Retry chatId={chatId} message={retryable} model={end.model} variant="ghost" />}
+      </div>
     </div>
   );
 }

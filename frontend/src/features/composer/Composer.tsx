@@ -145,7 +145,13 @@ export function Composer({ onSend }: { onSend: () => void }) {
             </Button>
           )}
           {(!working || text.trim()) && (
-            <Button variant="primary" icon={ArrowUp} disabled={!text.trim()} busy={sending} onClick={submit}>
+            <Button
+              variant={text.trim() ? "primary" : "secondary"}
+              icon={ArrowUp}
+              disabled={!text.trim()}
+              busy={sending}
+              onClick={submit}
+            >
               {working ? "Queue" : "Send"}
             </Button>
           )}

@@ -60,7 +60,8 @@ export function MessageBox({ workspace, text, placeholder, onChange, onSubmit, o
   /** Reports whether it used the key. */
   function handleKey({ key, shiftKey, currentTarget }: KeyboardEvent<HTMLTextAreaElement>): boolean {
     if (shiftKey) return false;
-    if (chosen && (key === "Enter" || key === "Tab")) pick(chosen);
+    const typedInFull = chosen?.value === trigger?.query;
+    if (chosen && (key === "Tab" || (key === "Enter" && !typedInFull))) pick(chosen);
     else if (chosen && key === "ArrowDown") setActive((active + 1) % suggestions.length);
     else if (chosen && key === "ArrowUp") setActive((active || suggestions.length) - 1);
     else if (chosen && key === "Escape") setTypedAt(undefined);

@@ -16,7 +16,7 @@ export function useSuggestions(workspace: string, trigger: Trigger | undefined):
   const { data: files = [] } = useListing(
     async () =>
       mention === undefined ? [] : call(api.GET("/api/files", { params: { query: { workspace, query: mention } } })),
-    { key: `${workspace}@${mention}` },
+    { key: workspace, query: mention },
   );
   if (!trigger) return [];
   const query = trigger.query.toLowerCase();
