@@ -94,7 +94,7 @@ func (r *runner) judge(call *run.CallState, plan tool.Plan) (*approval, error) {
 	}
 	waiting := &approval{call: call, effects: plan.Effects, grants: decision.Grants, answered: make(chan *Answer, 1)}
 	waiting.Approval = view.Approval{
-		ID: newID(), Run: r.run.ID, Agent: r.run.Agent, Color: r.run.Color,
+		ID: newID(), Run: r.head.ID, Agent: r.head.Agent, Color: r.head.Color,
 		Tool: call.Tool, Verb: view.Wants(call.Tool), Subject: call.Subject, Diff: plan.Diff, Reason: plan.Reason,
 	}
 	if plan.Diff == "" || len(decision.Grants) == 0 {

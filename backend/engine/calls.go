@@ -35,7 +35,7 @@ func (r *runner) performCalls(ctx context.Context) error {
 	r.chat.mu.Lock()
 	defer r.chat.mu.Unlock()
 	delete(r.run.outputs, result.Call)
-	r.chat.force(entry{r.run.ID, result})
+	r.chat.force(entry{r.head.ID, result})
 	return nil
 }
 

@@ -87,14 +87,14 @@ func (r *runner) open(ctx context.Context, call *run.CallState, registry agent.R
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	err = c.commit(
-		entry{id, run.Opened{Agent: definition.Name, Color: definition.Color, Title: title, Parent: r.run.ID, Workspace: r.folder.Root()}},
+		entry{id, run.Opened{Agent: definition.Name, Color: definition.Color, Title: title, Parent: r.head.ID, Workspace: r.folder.Root()}},
 		entry{id, run.Asked{ID: newID(), Text: arguments.Prompt, Attachment: r.turn().Attachment, Background: call.Background}},
 		entry{id, childSetup.prepared(definition.MaxTurns)},
-		entry{r.run.ID, run.CallStarted{Call: call.ID, Run: id}})
+		entry{r.head.ID, run.CallStarted{Call: call.ID, Run: id}})
 	if err != nil {
 		return nil, err
 	}
-	child := &runner{engine: r.engine, chat: c, run: c.runs[id], options: r.options, setup: childSetup}
+	child := &runner{engine: r.engine, chat: c, run: c.runs[id], head: c.runs[id].Head, options: r.options, setup: childSetup}
 	ctx, child.run.stop = context.WithCancelCause(ctx)
 	child.run.inbox = []string{}
 	return func() {
@@ -107,7 +107,7 @@ func (r *runner) open(ctx context.Context, call *run.CallState, registry agent.R
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		child.run.stop(nil)
-		c.force(append(ending(child.run, ended), entry{r.run.ID, reportOf(call, child.turn(), ended, limit)})...)
+		c.force(append(ending(child.run, ended), entry{r.head.ID, reportOf(call, child.turn(), ended, limit)})...)
 	}, nil
 }
 

@@ -20,7 +20,7 @@ func (r *runner) dispatch(ctx context.Context) (bool, error) {
 	done := turn.Calls()
 	leadTookOver := slices.ContainsFunc(turn.Steps, func(s *run.Step) bool { return len(s.Calls) == 0 }) ||
 		slices.ContainsFunc(done, func(c *run.CallState) bool { return c.Tool != run.TaskTool || c.Origin == run.ByModel && !turn.Guided })
-	if r.run.Parent != "" || leadTookOver {
+	if !r.isLead() || leadTookOver {
 		return false, nil
 	}
 	parts, err := r.parts()

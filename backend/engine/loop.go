@@ -15,9 +15,11 @@ import (
 
 // runner works through one turn of one run.
 type runner struct {
-	engine  *Engine
-	chat    *chat
-	run     *tracked
+	engine *Engine
+	chat   *chat
+	run    *tracked
+	// head is the run's as the turn began. The user can change the real one at any time.
+	head    run.Head
 	options turnOptions
 	setup
 	ticket *schedule.Ticket
@@ -65,11 +67,11 @@ func (r *runner) work(ctx context.Context) (ended run.Ended) {
 		}
 	}()
 	r.show("preparing", "Getting ready")
-	r.ticket = r.engine.queue.Ticket(r.run.Agent)
+	r.ticket = r.engine.queue.Ticket(r.head.Agent)
 	defer r.ticket.Leave()
 
 	var err error
-	if r.run.Parent == "" {
+	if r.isLead() {
 		err = r.prepareLead(ctx)
 	}
 	if err == nil {
@@ -112,6 +114,8 @@ func problemOf(err error) *run.Problem {
 	return problem
 }
 
+func (r *runner) isLead() bool { return r.head.Parent == "" }
+
 func (r *runner) turn() *run.Turn { return r.run.Turn() }
 
 func (r *runner) conversation() prompt.Conversation {
@@ -122,7 +126,7 @@ func (r *runner) conversation() prompt.Conversation {
 func (r *runner) append(bodies ...run.Body) error {
 	entries := make([]entry, len(bodies))
 	for i, body := range bodies {
-		entries[i] = entry{r.run.ID, body}
+		entries[i] = entry{r.head.ID, body}
 	}
 	r.chat.mu.Lock()
 	defer r.chat.mu.Unlock()

@@ -51,6 +51,7 @@ func (r *runner) ask(ctx context.Context, request llm.Request) (llm.Reply, error
 	stopWatching()
 
 	spent, usage := run.NewRequest(r.run.lastBody, string(body)), reply.Usage
+	spent.Loaded = loaded != request.Window
 	spent.PromptTokens, spent.OutputTokens = usage.PromptTokens, usage.OutputTokens
 	spent.Loading, spent.Reading, spent.Writing = usage.Loading, usage.Reading, usage.Writing
 	r.spent, r.run.lastBody = append(r.spent, spent), string(body)

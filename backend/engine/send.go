@@ -95,7 +95,7 @@ func (e *Engine) start(c *chat, asked run.Asked, before ...entry) error {
 	if err := c.commit(append(before, entry{c.id, asked})...); err != nil {
 		return err
 	}
-	lead := &runner{engine: e, chat: c, run: c.lead(), options: c.options[asked.ID]}
+	lead := &runner{engine: e, chat: c, run: c.lead(), head: c.lead().Head, options: c.options[asked.ID]}
 	delete(c.options, asked.ID)
 	ctx, stop := context.WithCancelCause(e.life)
 	c.lead().stop, c.idle = stop, make(chan struct{})

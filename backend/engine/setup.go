@@ -42,11 +42,7 @@ type setup struct {
 }
 
 func (r *runner) prepareLead(ctx context.Context) error {
-	home := r.engine.options.Home
-	r.chat.mu.Lock()
-	head := r.run.Head
-	r.chat.mu.Unlock()
-
+	home, head := r.engine.options.Home, r.head
 	var err, soulErr, projectErr error
 	if r.folder, err = workspace.Open(head.Workspace); err != nil {
 		return err
@@ -154,7 +150,7 @@ func (s setup) tool(name string) tool.Tool {
 }
 
 func (r *runner) system() prompt.System {
-	if r.run.Parent == "" {
+	if r.isLead() {
 		return prompt.ForLead(r.instructions, r.project, prompt.Offered(r.registry.Agents), r.turn().Guided)
 	}
 	return prompt.ForSubagent(r.instructions, r.project, len(r.tools) > 0 && !r.turn().Guided)

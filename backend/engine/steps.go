@@ -33,13 +33,13 @@ func (r *runner) ground(ctx context.Context) (bool, error) {
 	task := ground.Task{
 		Text: turn.Text, Background: turn.Background, Tools: turn.Tools,
 		FileTokens: r.window / 4, SearchTokens: min(r.window/10, 1200),
-		Orient: turn.Guided && r.run.Parent != "" && turn.Attachment == "" && turn.Background == "",
+		Orient: turn.Guided && !r.isLead() && turn.Attachment == "" && turn.Background == "",
 	}
 	if turn.Guided && r.isSmall() {
 		task.FileTokens, task.SearchTokens = min(task.FileTokens, 500), min(task.SearchTokens, 450)
 	}
 	lookups := ground.Lookups
-	if r.run.Parent == "" && (r.delegates() || !r.concernsProject(ctx, turn.Text)) {
+	if r.isLead() && (r.delegates() || !r.concernsProject(ctx, turn.Text)) {
 		lookups = ground.Marked // the work may be someone else's, or need no files
 	}
 	calls, err := lookups(ctx, r.folder, task)

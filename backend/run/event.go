@@ -120,13 +120,15 @@ type Cost struct {
 // Request is one request to a model. Its body is stored as a difference, because each repeats most of the last.
 type Request struct {
 	// Shared is how many bytes the body has in common with the start of the run's previous one, and Rest follows them.
-	Shared       int           `json:"shared,omitempty"`
-	Rest         string        `json:"rest"`
-	PromptTokens int           `json:"prompt_tokens"`
-	OutputTokens int           `json:"output_tokens"`
-	Loading      time.Duration `json:"loading_ns,omitempty"`
-	Reading      time.Duration `json:"reading_ns,omitempty"`
-	Writing      time.Duration `json:"writing_ns,omitempty"`
+	Shared       int    `json:"shared,omitempty"`
+	Rest         string `json:"rest"`
+	PromptTokens int    `json:"prompt_tokens"`
+	OutputTokens int    `json:"output_tokens"`
+	// Loaded is set when the model had to be loaded for it.
+	Loaded  bool          `json:"loaded,omitempty"`
+	Loading time.Duration `json:"loading_ns,omitempty"`
+	Reading time.Duration `json:"reading_ns,omitempty"`
+	Writing time.Duration `json:"writing_ns,omitempty"`
 }
 
 // Call asks for a tool. Args is a JSON object.

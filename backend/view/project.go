@@ -94,6 +94,9 @@ func usageOf(turn *run.Turn) Usage {
 	var usage Usage
 	for _, request := range turn.Requests() {
 		usage.Requests++
+		if request.Loaded {
+			usage.Loads++
+		}
 		usage.PromptTokens += request.PromptTokens
 		usage.OutputTokens += request.OutputTokens
 		usage.ModelSeconds += (request.Loading + request.Reading + request.Writing).Seconds()

@@ -151,6 +151,7 @@ type Receipt struct {
 // Usage is what model requests cost.
 type Usage struct {
 	Requests     int     `json:"requests"`
+	Loads        int     `json:"loads" doc:"Requests for which a model had to be loaded."`
 	PromptTokens int     `json:"prompt_tokens" doc:"Cached tokens included."`
 	OutputTokens int     `json:"output_tokens"`
 	ModelSeconds float64 `json:"model_seconds"`

@@ -1,0 +1,239 @@
+package engine_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"drover/backend/engine"
+	"drover/backend/llm/ollamatest"
+	"drover/backend/prompt"
+	"drover/backend/view"
+)
+
+func TestTheLeadsFirstRequestStaysUnder1200Tokens(t *testing.T) {
+	r := newRig(t)
+	r.newChat(engine.NewChat{})
+	r.ollama.Queue(saying("Hello."))
+
+	r.ask("hello")
+
+	request := r.request(0)
+	assert.Equal(t, []string{"read", "ls", "glob", "grep", "edit", "write", "bash", "current_time", "task"}, request.ToolNames())
+	assert.Contains(t, request.System(), "general-purpose")
+	// The whole body is counted, by an estimate that errs high.
+	assert.Less(t, prompt.Tokens(string(request.Body)), 1200)
+}
+
+func TestEachRequestExtendsTheLastAndCanBeShownExactly(t *testing.T) {
+	r := newRig(t)
+	r.ollama.Queue(calling("read", `{"path":"shop/tax.py"}`), saying("Ça fait 0,2."), saying("Çà et là."))
+	r.ask("rate?")
+	r.ask("more")
+
+	var shown []string
+	for _, item := range r.snapshot().Runs[0].Items {
+		if item.Request > 0 {
+			bodies, err := r.Requests(r.chat, r.chat, item.Request)
+			require.NoError(t, err)
+			shown = append(shown, bodies...)
+		}
+	}
+	require.Len(t, shown, 3)
+	for i, request := range r.ollama.Requests() {
+		assert.Equal(t, string(request.Body), shown[i])
+		if i > 0 {
+			before := r.request(i - 1).Messages
+			assert.Equal(t, before, request.Messages[:len(before)])
+		}
+	}
+}
+
+func TestABrokenStreamIsAFailureAndRunsNoCall(t *testing.T) {
+	for _, version := range ollamatest.Versions {
+		for _, fault := range []ollamatest.Fault{ollamatest.CutStream, ollamatest.DroppedConnection, ollamatest.RunnerCrash} {
+			r := newRigWith(t, ollamatest.Options{Version: version})
+			r.ollama.Queue(ollamatest.Reply{Content: "I will now", Calls: raisingLimit.Calls, Fault: fault})
+
+			end := r.ask("go")
+
+			assert.Equal(t, "failed", end.Status, fault)
+			assert.Empty(t, end.Answer)
+			assert.Contains(t, r.read("shop/cart.py"), "= 20")
+		}
+	}
+}
+
+func TestAReplyThatIsCutOffIsPartial(t *testing.T) {
+	r := newRig(t)
+	r.ollama.Queue(ollamatest.Reply{Content: `{"name":"write","arguments":{"path":"a","content":"b"}}`, CutOff: true})
+
+	assert.Equal(t, "partial", r.ask("go").Status)
+	assert.Empty(t, r.calls(0))
+}
+
+func TestACallWrittenAsTextIsMade(t *testing.T) {
+	r := newRig(t)
+	r.ollama.Queue(saying(`{"name": "task", "arguments": {"agent": "Explorer", "task": "look"}}`), saying("Seen."), saying(""))
+
+	end := r.ask("go")
+
+	assert.Equal(t, "completed", end.Status)
+	assert.Equal(t, "Seen.", end.Answer, "a lead need not add anything to a report")
+}
+
+func TestAModelThatSlipsTwiceIsGuided(t *testing.T) {
+	r := newRig(t)
+	r.ollama.Queue(ollamatest.Reply{Fault: ollamatest.SwallowedCall}, ollamatest.Reply{Fault: ollamatest.ParserError},
+		saying(`{"action":"answer"}`), saying("Here it is."))
+
+	end := r.ask("Say something")
+
+	assert.Equal(t, "Here it is.", end.Answer)
+	assert.NotEmpty(t, r.request(2).Format)
+	assert.Equal(t, 4, end.Usage.Requests)
+}
+
+func TestSilenceIsNeverSuccess(t *testing.T) {
+	r := newRig(t)
+	r.ollama.Respond(func(ollamatest.Request) ollamatest.Reply { return ollamatest.Reply{} })
+
+	end := r.ask("Say something")
+
+	assert.Equal(t, "failed", end.Status)
+	assert.Contains(t, end.Problem.Message, "pick another model")
+}
+
+func TestACycleOfCallsIsBroken(t *testing.T) {
+	r := newRig(t)
+	r.ollama.Respond(func(request ollamatest.Request) ollamatest.Reply {
+		if len(request.Tools) == 0 {
+			return saying("I went in circles.")
+		}
+		return calling("read", fmt.Sprintf(`{"path":"shop/%s.py"}`, []string{"cart", "tax"}[len(r.ollama.Requests())%2]))
+	})
+
+	end := r.ask("go")
+
+	assert.Equal(t, "partial", end.Status)
+	assert.Len(t, r.calls(0), 7)
+}
+
+func TestACapableModelKeepsItsFreedom(t *testing.T) {
+	r := newRig(t)
+	for i := range 15 {
+		r.ollama.Queue(calling("write", fmt.Sprintf(`{"path":"f%d.txt","content":"%d"}`, i, i)), calling("bash", fmt.Sprintf(`{"command":"cat f%d.txt"}`, i)))
+	}
+	r.ollama.Queue(saying("Done."))
+
+	end := r.ask("What do you think?")
+
+	assert.Equal(t, "completed", end.Status)
+	assert.Len(t, end.Receipt.Changed, 15)
+	assert.Len(t, end.Receipt.Commands, 15)
+	assert.Len(t, r.ollama.Requests(), 31)
+	assert.False(t, r.hasNotice(0))
+}
+
+func TestALongChatFitsASmallWindow(t *testing.T) {
+	r := newRig(t)
+	r.settings("model:\n  context_window: 4096\n")
+	r.ollama.Respond(func(ollamatest.Request) ollamatest.Reply { return saying(strings.Repeat("wordy ", 40)) })
+
+	for i := range 200 {
+		text := fmt.Sprint("message ", i)
+		require.Equal(t, "completed", r.ask(text).Status)
+		require.Equal(t, text, r.lastRequest().Last().Content)
+	}
+	assert.Len(t, r.ollama.Requests(), 200, "none was refused")
+	assert.True(t, r.hasNotice(0))
+}
+
+func TestASubagentReadsFiftyFilesInASmallWindowAndKeepsItsTask(t *testing.T) {
+	r := newRig(t)
+	r.agent("reader", "context_window: 4096\nmax_turns: 60")
+	for i := range 50 {
+		r.write(fmt.Sprintf("data/%d.txt", i), strings.Repeat(fmt.Sprintf("row of file %d\n", i), 500))
+		r.ollama.Queue(calling("read", fmt.Sprintf(`{"path":"data/%d.txt"}`, i)))
+	}
+	r.ollama.Queue(saying("Read them all."))
+
+	assert.Equal(t, "completed", r.ask("@reader Hold the zebra").Status)
+
+	for _, request := range r.ollama.Requests() {
+		assert.Less(t, request.PromptTokens, 4096)
+		assert.True(t, request.Mentions("Hold the zebra"))
+	}
+	assert.Len(t, r.snapshot().Runs[1].Receipt.Read, 50)
+}
+
+func TestAnOverflowIsCompactedAndNeverSentAgain(t *testing.T) {
+	r := newRig(t)
+	overflow := ollamatest.Reply{Fault: ollamatest.Overflow}
+	r.ollama.Queue(saying("old answer"), overflow, saying("new answer"), overflow, overflow)
+	r.ask("old question")
+
+	assert.Equal(t, "new answer", r.ask("new question").Answer)
+	assert.False(t, r.lastRequest().Mentions("old question"))
+	assert.Equal(t, "context", r.ask("last question").Problem.Code)
+	assert.Len(t, r.ollama.Requests(), 5)
+}
+
+func TestFixedTextThatLeavesNoRoomIsNamed(t *testing.T) {
+	r := newRig(t)
+	r.settings("model:\n  context_window: 4096\n")
+	r.write("AGENTS.md", strings.Repeat("Always do the right thing.\n", 600))
+
+	end := r.ask("hello")
+
+	assert.Equal(t, "context", end.Problem.Code)
+	assert.Contains(t, end.Problem.Message, "goes to the project's AGENTS.md")
+	assert.Empty(t, r.ollama.Requests())
+}
+
+func TestPipedInputTooLongForTheWindowIsCutVisibly(t *testing.T) {
+	r := newRig(t)
+	r.ollama.Queue(saying("ok"))
+
+	r.end(r.send(engine.UserMessage{Text: "What failed?", Attachment: "FIRST\n" + strings.Repeat("filler line\n", 50_000) + "LAST"}))
+
+	assert.True(t, r.request(0).Mentions("FIRST") && r.request(0).Mentions("LAST") && r.request(0).Mentions("left out"))
+	assert.True(t, r.hasNotice(0))
+}
+
+func TestAProblemKeepsTheMessageAndSaysWhatToDo(t *testing.T) {
+	for code, settings := range map[string]string{
+		"settings":      "model: [",
+		"model_missing": "model:\n  name: absent:7b\n",
+		"host_down":     "model:\n  base_url: " + closedAddress(t) + "\n",
+	} {
+		r := newRig(t)
+		r.settings(settings)
+
+		end := r.ask("my careful words")
+
+		assert.Equal(t, code, end.Problem.Code)
+		assert.Equal(t, "my careful words", r.snapshot().Runs[0].Items[0].Message.Text)
+
+		r.settings("")
+		r.ollama.Queue(saying("ok"))
+		r.ask("again")
+		assert.False(t, r.request(0).Mentions("careful"), "a turn that led to nothing stays out of the prompt")
+	}
+}
+
+func TestASnapshotHoldsTextThatIsStillStreamingAndStopKeepsIt(t *testing.T) {
+	r := newRig(t)
+	r.ollama.Queue(ollamatest.Reply{Content: "Half a thought", FinishGate: ollamatest.NewGate()})
+	message := r.start("go")
+	r.until(func(u *view.ChatUpdate) bool { return u.Runs[0].Live != nil && u.Runs[0].Live.Text == "Half a thought" })
+
+	require.NoError(t, r.Stop(r.chat, r.chat))
+
+	end := r.end(message)
+	assert.Equal(t, "stopped", end.Status)
+	assert.Equal(t, "Half a thought", end.Answer)
+}
