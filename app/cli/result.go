@@ -45,6 +45,7 @@ func (r *runResult) add(runs transcript, run view.Run) {
 		if end := item.End; end != nil {
 			summary.Model, summary.Status, summary.Receipt = cmp.Or(end.Model, summary.Model), end.Status, end.Receipt
 			r.Usage.Requests += end.Usage.Requests
+			r.Usage.Loads += end.Usage.Loads
 			r.Usage.PromptTokens += end.Usage.PromptTokens
 			r.Usage.OutputTokens += end.Usage.OutputTokens
 			r.Usage.ModelSeconds += end.Usage.ModelSeconds
@@ -102,11 +103,12 @@ func (r *runner) advise(result runResult) {
 		r.flags.allow = append(r.flags.allow, result.Needs...)
 		r.cmd.PrintErrf("There was no terminal to ask for approval. To approve in advance and try again:\n  %s\n", r.retryCommand())
 	case problem != nil && result.Status == "failed":
-		if problem.Code == "model_missing" {
+		subagentLacksModel := problem.Code == "model_missing" && problem.Agent != ""
+		if subagentLacksModel {
 			r.cmd.PrintErrf("To download the model:\n  %s\n", shellLine("drover", "models", "add", problem.Model))
 		}
 		r.cmd.PrintErrf("Your prompt is kept. To send it again:\n  %s\n", r.retryCommand())
-		if problem.Code == "model_missing" && problem.Agent != "" {
+		if subagentLacksModel {
 			r.flags.leadModel = true
 			r.cmd.PrintErrf("Or, to let %s use the lead's model:\n  %s\n", oneLine(problem.Agent), r.retryCommand())
 		}
