@@ -39,7 +39,14 @@ test("a first message creates a chat that streams, persists and can be renamed a
   await page.keyboard.press("Enter");
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("About <b>billing</b>");
 
-  await composer(page).fill("an unsent secret");
+  await button(page, "About <b>billing</b>").dblclick();
+  await page.keyboard.type("Abandoned");
+  await page.keyboard.press("Escape");
+  await page.keyboard.type("an unsent secret");
+  await expect(composer(page)).toHaveValue("an unsent secret");
+  await page.reload();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("About <b>billing</b>");
+
   await button(page, "Rename or delete").click();
   await page.getByRole("menuitem", { name: "Delete" }).click();
   await button(page.getByRole("dialog"), "Delete").click();

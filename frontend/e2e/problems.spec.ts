@@ -89,3 +89,31 @@ test("an open chat outlives a restart of the engine", async ({ page, ollama, dro
   await send(page, "Two");
   await expect(transcript(page)).toContainText(/Before\..*After\./);
 });
+
+test("started outside any project, the window asks for a folder and refuses one that does not exist", async ({
+  page,
+  workspace,
+  drover,
+}) => {
+  await expect(composer(page)).toBeVisible();
+  await page.route("**/api/client", (route) => route.fulfill({ json: { workspace: "" } }));
+  await page.evaluate(() => [localStorage, sessionStorage].map((storage) => storage.clear()));
+  await page.goto("about:blank");
+  await page.goto(drover.url);
+  await expect(page.getByRole("heading", { name: "Choose a folder to work in" })).toBeVisible();
+  await button(page, "Open a folder…").click();
+  await page.getByLabel("Path").fill(`${workspace.path}/nowhere`);
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("alert")).toContainText("nowhere");
+  await page.getByLabel("Path").fill(workspace.path);
+  await button(page, "Open billing-api").click();
+  await expect(composer(page)).toBeVisible();
+});
+
+test("the chat says when no sandbox works, and why", async ({ page }) => {
+  const sandbox = { available: false, reason: "Install bubblewrap." };
+  await page.route("**/api/engine", (route) => route.fulfill({ json: { sandbox } }));
+  await page.reload();
+  await button(page, /^No sandbox works/).click();
+  await expect(page.getByText("Install bubblewrap.")).toBeVisible();
+});

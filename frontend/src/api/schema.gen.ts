@@ -1006,6 +1006,11 @@ export interface components {
             kept?: string[];
         };
         Usage: {
+            /**
+             * Format: int64
+             * @description Requests for which a model had to be loaded.
+             */
+            loads: number;
             /** Format: double */
             model_seconds: number;
             /** Format: int64 */

@@ -9,7 +9,7 @@ import { useChat } from "../chat/useChat";
 import { readAttachment } from "./attachments";
 import { type Command, parseCommand } from "./completion";
 import { addToDraft, changeDraft, draftKeyOf, useDraft } from "./drafts";
-import { focusComposer } from "./focus";
+import { focusComposer, useStrayTyping } from "./focus";
 import { MessageBox } from "./MessageBox";
 import { ModePicker } from "./ModePicker";
 import { sendDraft } from "./send";
@@ -40,6 +40,7 @@ export function Composer({ onSend }: { onSend: () => void }) {
     return sendDraft().catch((error: unknown) => setFailure({ draft: key.id, message: messageOf(error) }));
   });
   const [stop] = useAction(async () => chatId && stopRun(chatId, chatId));
+  useStrayTyping();
   useShortcut("Escape", working ? stop : undefined);
 
   function choose(change: Place["choices"] & object) {
