@@ -82,7 +82,7 @@ func kindsOf(words map[Kind]string) map[string]Kind {
 // question about a change is never taken for one.
 func Parse(text string) Request {
 	var request Request
-	forbidden := prohibition.MatchString(maskQuotes(text))
+	forbidden := prohibition.MatchString(MaskQuotes(text))
 	for _, sentence := range splitAt(text, sentenceEnd, func(_, _, _ string) bool { return true }) {
 		for i, part := range splitAt(sentence, joint, startsClause) {
 			clause := Clause{Text: part, Kind: kindOf(part)}
@@ -150,7 +150,7 @@ func isWordOf(words, word string) bool { return slices.Contains(strings.Fields(w
 func splitAt(text string, separator *regexp.Regexp, cuts func(before, separator, after string) bool) []string {
 	var parts []string
 	start := 0
-	for _, match := range separator.FindAllStringIndex(maskQuotes(text), -1) {
+	for _, match := range separator.FindAllStringIndex(MaskQuotes(text), -1) {
 		if cuts(text[start:match[0]], text[match[0]:match[1]], text[match[1]:]) {
 			parts, start = append(parts, strings.TrimSpace(text[start:match[0]])), match[1]
 		}
@@ -158,7 +158,7 @@ func splitAt(text string, separator *regexp.Regexp, cuts func(before, separator,
 	return slices.DeleteFunc(append(parts, strings.TrimSpace(text[start:])), func(part string) bool { return part == "" })
 }
 
-// maskQuotes blanks out quoted text, keeping every offset.
-func maskQuotes(text string) string {
+// MaskQuotes blanks out quoted text, keeping every offset.
+func MaskQuotes(text string) string {
 	return quoted.ReplaceAllStringFunc(text, func(span string) string { return strings.Repeat("_", len(span)) })
 }

@@ -21,11 +21,13 @@ var (
 	fileName = regexp.MustCompile(`[\p{L}\p{N}_/]\.[A-Za-z]\w{0,9}$|[/\\]|^\.[a-z]\w+|^(?:[A-Z][a-z]+file|README|LICENSE|CHANGELOG)$`)
 
 	backReference = regexp.MustCompile(`(?i)^\W*(and|but|so|also|why|what about|how about|yes|no|ok(ay)?|go ahead|continue)\b[^.]{0,40}$|` +
-		`^\W*(\S+ ){0,4}(it|its|that|them|they|those|these|there|this\W*$)\b|\b(above|previous|earlier|you (found|said|mentioned|suggested)|the same)\b`)
+		`^\W*([\w']+ ){0,4}(it|its|them|they|those|these|(this|that|there)\W*$)\b|^\W*([\w']+ ){0,2}that\b|` +
+		`\b(above|previous|earlier|you (found|said|mentioned|suggested)|the same)\b`)
 	projectReference = regexp.MustCompile(`(?i)\b(this|the|our|my) (project|repo|repository|code ?base|code|folder|package|module|library|app|service|docs|config|tests?)\b|\b(we|our|here)\b`)
 	changesReference = regexp.MustCompile(`(?i)\b(uncommitted|unstaged|staged|(my|the|current|recent|latest|local|pending) (changes|diff))\b`)
 	clockReference   = regexp.MustCompile(`(?i)\b(what time|current (time|date|year)|today'?s date|(day|date|time|year) is it|(day|date) (is )?today)\b`)
-	spelledCommand   = regexp.MustCompile("`([^`\n]+)`|\\b((?:git|go|npm|npx|pnpm|yarn|make|cargo|pytest|python3?|node|mvn|gradle)\\b[^,;]*?)(?:\\s+(?:and|then|to|for|on|in)\\s|[,;]|$)")
+	spelledCommand   = regexp.MustCompile("`([^`\n]+)`|" +
+		`\b(?i:run|execute):? ((?:git|go|npm|npx|pnpm|yarn|make|cargo|pytest|python3?|node|mvn|gradle|ls|wc|cat|\./\S+)\b[^,;]*?)(?:\s+(?:and|then|to|for|on|in)\s|[,;]|$)`)
 )
 
 // Paths lists what looks like a path, once each.
@@ -42,7 +44,7 @@ func Paths(text string) []Path {
 }
 
 // RefersBack reports whether a request leans on the exchange before it, as "fix it" does.
-func RefersBack(text string) bool { return backReference.MatchString(maskQuotes(text)) }
+func RefersBack(text string) bool { return backReference.MatchString(MaskQuotes(text)) }
 
 // MentionsProject reports whether a request speaks of the project in general terms.
 func MentionsProject(text string) bool { return projectReference.MatchString(text) }

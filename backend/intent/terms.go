@@ -84,8 +84,8 @@ func Stem(word string) string {
 	for !strings.HasPrefix(word, stem) {
 		stem = stem[:len(stem)-1]
 	}
-	if len(stem) < shortest && len(word) > shortest {
-		return strings.ToValidUTF8(word[:shortest], "")
+	if len(stem) < shortest {
+		return strings.ToValidUTF8(word[:min(shortest, len(word))], "")
 	}
 	return stem
 }

@@ -19,7 +19,7 @@ type Part struct {
 }
 
 const (
-	nameShape = `@?["'` + "`" + `]?([\p{L}\p{N}][\p{L}\p{N}_-]*)["'` + "`" + `]?`
+	nameShape = `@?([\p{L}\p{N}][\p{L}\p{N}_-]*)`
 	agentWord = `(\s+(?:sub-?)?agent\b)`
 )
 
@@ -45,11 +45,12 @@ func Addressed(text string) (name, rest string) {
 // Named splits a request among the agents that it tells Drover to use. One that names none is a single part with no
 // agent. Naming an agent that is unknown or broken is an error.
 func Named(text string, registry agent.Registry) ([]Part, error) {
-	text = hyphenateNames(text, registry)
+	typed := text
+	text = plainNames(text, registry)
 	parts := []Part{{}}
-	start := 0
+	start, masked := 0, intent.MaskQuotes(text)
 	for from := 0; from < len(text); {
-		match := naming.FindStringSubmatchIndex(text[from:])
+		match := naming.FindStringSubmatchIndex(masked[from:])
 		if match == nil {
 			break
 		}
@@ -72,18 +73,18 @@ func Named(text string, registry agent.Registry) ([]Part, error) {
 	}
 	parts[len(parts)-1].Text = strings.TrimSpace(text[start:])
 	if len(parts) == 1 {
-		return namedAtEnd(text, registry)
+		return namedAtEnd(typed, text, registry)
 	}
 	return splitOffNextStep(foldPreamble(parts), registry), nil
 }
 
-// hyphenateNames lets "the code reviewer subagent" name code-reviewer.
-func hyphenateNames(text string, registry agent.Registry) string {
+// plainNames lets "the code reviewer subagent" and "the `code-reviewer` agent" name code-reviewer.
+func plainNames(text string, registry agent.Registry) string {
 	lower := strings.ToLower(text)
 	for _, definition := range registry.Agents {
-		spaced := strings.ReplaceAll(definition.Name, "-", " ")
-		if spaced != definition.Name && strings.Contains(lower, strings.ToLower(spaced)) {
-			text = regexp.MustCompile(`(?i)\b`+regexp.QuoteMeta(spaced)+agentWord).ReplaceAllLiteralString(text, definition.Name+" subagent")
+		if first, _, _ := strings.Cut(strings.ToLower(definition.Name), "-"); strings.Contains(lower, first) {
+			spellings := strings.ReplaceAll(regexp.QuoteMeta(definition.Name), "-", "[- ]")
+			text = regexp.MustCompile("(?i)[\"'`]?\\b"+spellings+"[\"'`]?"+agentWord).ReplaceAllLiteralString(text, definition.Name+" subagent")
 		}
 	}
 	return text
@@ -96,10 +97,10 @@ func isName(word string, calledAgent bool, registry agent.Registry) bool {
 		calledAgent && strings.Contains(word, "-")
 }
 
-func namedAtEnd(text string, registry agent.Registry) ([]Part, error) {
+func namedAtEnd(typed, text string, registry agent.Registry) ([]Part, error) {
 	match := trailing.FindStringSubmatch(text)
 	if match == nil || !isName(match[1], true, registry) || strings.Contains(strings.ToLower(text), "how ") {
-		return []Part{{Text: text}}, nil
+		return []Part{{Text: typed}}, nil
 	}
 	definition, err := registry.Find(match[1])
 	return []Part{{Agent: definition.Name, Text: strings.TrimSuffix(text, match[0])}}, err

@@ -1,0 +1,89 @@
+package intent
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func kinds(text string) []Kind {
+	var all []Kind
+	for _, clause := range Parse(text) {
+		all = append(all, clause.Kind)
+	}
+	return all
+}
+
+func TestClausesArePlacedByTheirVerbs(t *testing.T) {
+	for text, want := range map[string][]Kind{
+		"Could you please bump the version?":                      {Replace},
+		"The sum is off by one. Fix it.":                          {Unclear, Replace},
+		"In app.toml, set debug to false":                         {Unclear, Replace},
+		"Set width to 3 and height to 4":                          {Replace, Replace},
+		"Find where the limit is and change it to 9":              {Question, Replace},
+		"Add a flag, then run the tests and tell me if they pass": {Insert, Command, Question},
+		"Delete the line that says \"stop. Then run away\"":       {Delete},
+		"Write the result to out.txt":                             {Create},
+		"Wo wird das Limit geprüft?":                              {Question},
+		"Ändere das Limit auf 9":                                  {Unclear},
+	} {
+		assert.Equal(t, want, kinds(text), text)
+	}
+}
+
+func TestTalkOfAChangeIsNotARequestForOne(t *testing.T) {
+	for _, text := range []string{
+		"How do I change the port?",
+		"What do get and set do?",
+		"Explain how to find and replace the token",
+		"Should we remove the cache, or fix it?",
+		"Tell me which functions add and remove items",
+		"set_limit looks wrong",
+		"Write a haiku about Go",
+		"Make sure the docs are right",
+		"Review auth.py and suggest a fix",
+		"Review it. Fix nothing yet, and do not change anything.",
+		"Explain this:\n```\nset x to 1\nremove y\n```",
+	} {
+		assert.False(t, Parse(text).Changes(), text)
+	}
+}
+
+func TestPathsAreFoundInProse(t *testing.T) {
+	assert.Equal(t,
+		[]Path{{Name: "src/a.go", Line: 12}, {Name: "NOTES", Marked: true}, {Name: "b.py"}, {Name: ".env"}, {Name: "Makefile"}, {Name: "TODO", Marked: true}},
+		Paths("See (./src/a.go:12), @NOTES and `b.py`. Not https://x.dev/c.js or me@x.dev, but .env, the Makefile and a file named TODO."))
+}
+
+func TestTermsAreWhatIsAskedAbout(t *testing.T) {
+	assert.Equal(t,
+		[]Term{{"try again", "try again", true}, {"maxRetries", "maxretries", true}, {"policies", "polic", false}, {"try", "try", false}},
+		Terms(`Explain which policies in this project use maxRetries or "try again"`))
+}
+
+func TestOnlyARequestThatLeansOnTheLastOneRefersBack(t *testing.T) {
+	for text, want := range map[string]bool{
+		"Fix it":                                true,
+		"and the timeout?":                      true,
+		"Where is that used?":                   true,
+		"Apply the change you suggested":        true,
+		"What does this project do?":            false,
+		"Is there a cache?":                     false,
+		"Find the function that parses dates":   false,
+		"Open cart.py and tell me what it does": false,
+	} {
+		assert.Equal(t, want, RefersBack(text), text)
+	}
+}
+
+func TestACommandIsTakenWordForWordOnlyWhereItIsSpelledOut(t *testing.T) {
+	for clause, want := range map[string]string{
+		"Run `ls -la | wc -l`":         "ls -la | wc -l",
+		"run go vet ./... and report":  "go vet ./...",
+		"Run the tests":                "",
+		"Run the tests to make sure":   "",
+		"Run the python script for me": "",
+	} {
+		assert.Equal(t, want, SpelledCommand(clause), clause)
+	}
+}
