@@ -15,6 +15,12 @@ type ChatPath struct {
 	Chat string `path:"chat"`
 }
 
+// MessagePath names a message in a URL.
+type MessagePath struct {
+	ChatPath
+	Message string `path:"message"`
+}
+
 // Sent acknowledges a message.
 type Sent struct {
 	ID string `json:"id" doc:"The turn is over when the lead's run has an end item with this id."`
@@ -58,11 +64,17 @@ func (s Services) registerChats(api huma.API) {
 		})
 
 	action(api, http.MethodDelete, "/chats/{chat}/messages/{message}", "Withdraw a queued message",
-		func(_ context.Context, in *struct {
-			ChatPath
-			Message string `path:"message"`
-		}) error {
-			return s.Engine.Unqueue(in.Chat, in.Message)
+		func(_ context.Context, in *MessagePath) error { return s.Engine.Unqueue(in.Chat, in.Message) })
+
+	route(api, http.MethodGet, "/chats/{chat}/messages/{message}/images", "Get a message's images as data URLs",
+		func(_ context.Context, in *MessagePath) ([]string, error) {
+			return s.Engine.Images(in.Chat, in.Message)
+		})
+
+	route(api, http.MethodPost, "/chats/{chat}/compact", "Replace what the model sees of a chat by a summary",
+		func(_ context.Context, in *ChatPath) (Sent, error) {
+			id, err := s.Engine.Compact(in.Chat)
+			return Sent{ID: id}, err
 		})
 
 	route(api, http.MethodPost, "/chats/{chat}/undo", "Undo the edits of abandoned turns",

@@ -20,6 +20,7 @@ type Definition struct {
 	MaxTurns      int        // always positive
 	Temperature   *float64   // nil inherits
 	Effort        llm.Effort // empty inherits
+	Output        *Output    // nil for a report in prose
 	// Color is one of blue, green, teal, purple, pink, orange, yellow and red.
 	Color   string
 	BuiltIn bool

@@ -65,6 +65,7 @@ var readers = map[string]func(*draft, document.Field) error{
 	"model":            (*draft).readModel,
 	"thinking_level":   (*draft).readEffort,
 	"mcp_servers":      (*draft).readServers,
+	"output":           (*draft).readOutput,
 	"color":            (*draft).readColor,
 	"tools":            (*draft).readTools,
 	"disallowed_tools": (*draft).readDisallowed,

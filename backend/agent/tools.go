@@ -265,3 +265,17 @@ func (d *draft) suspectNested(node *yaml.Node) {
 	}
 	d.suspect(node.Value, node.Line, swallowedKey)
 }
+
+// ToolCalled is Drover's name for the one tool that other systems call by the given name, or empty.
+func ToolCalled(name string) string {
+	folded := document.Fold(strings.TrimPrefix(name, "functions."))
+	if folded == "search" {
+		return "grep"
+	}
+	for _, other := range otherNames {
+		if len(other.tools) == 1 && slices.Contains(strings.Fields(other.names), folded) {
+			return other.tools[0]
+		}
+	}
+	return ""
+}

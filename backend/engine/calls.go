@@ -79,7 +79,7 @@ func (r *runner) perform(ctx context.Context, call *run.CallState, limit int) (r
 			return failure(err), nil
 		}
 	}
-	finished := run.CallFinished{Outcome: run.CallOK, Text: result.Text, Summary: result.Summary, Seen: result.Seen, Changes: result.Changes}
+	finished := run.CallFinished{Outcome: run.CallOK, Text: result.Text, Summary: result.Summary, Seen: result.Seen, Changes: result.Changes, Page: result.Page}
 	if result.Failed {
 		finished.Outcome, finished.Ran = run.CallFailed, true
 	}

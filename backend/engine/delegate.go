@@ -25,6 +25,11 @@ type task struct {
 
 var taskArguments = tool.NewArguments(run.TaskTool, task{Agent: "explorer", Prompt: "Find where sessions expire."})
 
+func (t task) encode() json.RawMessage {
+	encoded, _ := json.Marshal(t) // strings always encode
+	return encoded
+}
+
 func taskSpec(agents []agent.Definition) llm.ToolSpec {
 	names := make([]string, len(agents))
 	for i, definition := range agents {
@@ -82,13 +87,13 @@ func (r *runner) open(ctx context.Context, call *run.CallState, registry agent.R
 	}
 	childSetup, setupErr := r.forSubagent(ctx, definition, r.options.leadModel)
 	id, c := newID(), r.chat
-	title := prompt.Headline(cmp.Or(arguments.Description, arguments.Prompt), titleLength)
+	title := titleOf(cmp.Or(arguments.Description, arguments.Prompt))
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	err = c.commit(
 		entry{id, run.Opened{Agent: definition.Name, Color: definition.Color, Title: title, Parent: r.head.ID, Workspace: r.folder.Root()}},
-		entry{id, run.Asked{ID: newID(), Text: arguments.Prompt, Attachment: r.turn().Attachment, Background: call.Background}},
+		entry{id, run.Asked{ID: newID(), Text: arguments.Prompt, Attachment: r.turn().Attachment, Images: r.turn().Images, Background: call.Background}},
 		entry{id, childSetup.prepared(definition.MaxTurns)},
 		entry{r.head.ID, run.CallStarted{Call: call.ID, Run: id}})
 	if err != nil {
@@ -125,7 +130,7 @@ func reportOf(call *run.CallState, turn *run.Turn, ended run.Ended, limit int) r
 	case run.Stopped:
 		result.Outcome = run.CallInterrupted
 	}
-	result.Text = prompt.Paragraphs(header, prompt.Clip(ended.Answer, limit/prompt.BytesPerToken))
+	result.Text = prompt.Paragraphs(header, strings.Join(ended.Flags, " "), prompt.Clip(ended.Answer, limit/prompt.BytesPerToken))
 	result.Report = &run.Ended{Status: ended.Status, Answer: ended.Answer, Problem: ended.Problem}
 	return result
 }

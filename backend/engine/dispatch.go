@@ -2,9 +2,9 @@ package engine
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
 
 	"drover/backend/guide"
 	"drover/backend/intent"
@@ -41,7 +41,7 @@ func (r *runner) dispatch(ctx context.Context) (bool, error) {
 				return false, err
 			}
 		}
-		args, _ := json.Marshal(task{Agent: part.Agent, Prompt: part.Text}) // strings always encode
+		args := task{Agent: part.Agent, Prompt: part.Text}.encode()
 		step.Calls = append(step.Calls, run.Call{Tool: run.TaskTool, Args: args, Background: background})
 	}
 	return true, r.appendStep(step)
@@ -68,12 +68,9 @@ func (r *runner) parts() ([]route.Part, error) {
 // addressee is the agent that the message was sent to, if any, and the message without its name.
 func (r *runner) addressee() (name, text string) {
 	turn := r.turn()
-	if turn.Agent != "" {
-		return turn.Agent, turn.Text
-	}
 	name, text = route.Addressed(turn.Text)
 	if _, err := r.registry.Find(name); err != nil {
-		if file, err := r.folder.Resolve(name); err == nil && file.Exists() {
+		if file, err := r.folder.Resolve(name); err == nil && file.Exists() || strings.Contains(name, ".") {
 			return "", turn.Text // such as @Makefile
 		}
 	}

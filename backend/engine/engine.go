@@ -34,6 +34,8 @@ type Options struct {
 	Host func(settings config.Settings, environ []string) llm.Host
 	// Tools returns the tools that can be used in a mode, in a fixed order.
 	Tools func(mode policy.Mode) []tool.Tool
+	// CallsTools, if set, says what a model's check found.
+	CallsTools func(digest string) (reliably, checked bool)
 }
 
 // Engine holds every chat. Its methods are safe for concurrent use.

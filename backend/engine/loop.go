@@ -50,7 +50,7 @@ func (r *runner) loop(ctx context.Context) error {
 
 // takeStep appends the next step, and asks the model for it only if Drover cannot work it out.
 func (r *runner) takeStep(ctx context.Context) error {
-	for _, source := range []func(context.Context) (taken bool, err error){r.dispatch, r.ground, r.rein} {
+	for _, source := range []func(context.Context) (taken bool, err error){r.compactOnRequest, r.dispatch, r.ground, r.rein} {
 		if taken, err := source(ctx); taken || err != nil {
 			return err
 		}
@@ -76,12 +76,14 @@ func (r *runner) work(ctx context.Context) (ended run.Ended) {
 	}
 	if err == nil {
 		defer r.engine.windows.Need(r.model.Name, r.window)()
-		err = r.loop(ctx)
+		if err = r.announce(); err == nil {
+			err = r.loop(ctx)
+		}
 	}
 	switch cause := context.Cause(ctx); {
 	case err == nil:
 		ended = r.turn().Conclude()
-		ended.Context = r.conversation().Size()
+		ended.Context, ended.Flags = r.conversation().Size(), r.flags(ctx)
 	case errors.Is(cause, errStopped):
 		ended = run.Ended{Status: run.Stopped}
 	case cause != nil:
@@ -119,7 +121,7 @@ func (r *runner) isLead() bool { return r.head.Parent == "" }
 func (r *runner) turn() *run.Turn { return r.run.Turn() }
 
 func (r *runner) conversation() prompt.Conversation {
-	return prompt.Conversation{System: r.system(), Tools: r.toolSpecs(), Turns: r.run.Turns, Keep: r.turn().Keep}
+	return prompt.Conversation{System: r.system(), Tools: r.toolSpecs(), Turns: r.run.Turns, Keep: r.turn().Keep, Vision: r.model.Vision}
 }
 
 // append commits events to this run's log.
@@ -136,8 +138,8 @@ func (r *runner) append(bodies ...run.Body) error {
 	return r.chat.commit(entries...)
 }
 
-// appendStep completes a step with its cost and its calls' ids and subjects, and logs it.
-func (r *runner) appendStep(step run.Replied) error {
+// appendStep completes a step with its cost and its calls' ids and subjects, and logs it with what follows from it.
+func (r *runner) appendStep(step run.Replied, then ...run.Body) error {
 	step.Requests, r.spent = r.spent, nil
 	if step.Origin == "" {
 		step.Origin = run.ByDrover
@@ -149,7 +151,7 @@ func (r *runner) appendStep(step run.Replied) error {
 		call := &step.Calls[i]
 		call.ID, call.Subject = "call_"+newID()[:8], r.subjectOf(*call)
 	}
-	return r.append(step)
+	return r.append(append([]run.Body{step}, then...)...)
 }
 
 // hasMail reports whether the user has told this run something. With none and closing set, it accepts no more, so that

@@ -177,7 +177,7 @@ func TestAnOverflowIsCompactedAndNeverSentAgain(t *testing.T) {
 	r.ask("old question")
 
 	assert.Equal(t, "new answer", r.ask("new question").Answer)
-	assert.False(t, r.lastRequest().Mentions("old question"))
+	assert.False(t, r.lastRequest().Mentions("old answer"))
 	assert.Equal(t, "context", r.ask("last question").Problem.Code)
 	assert.Len(t, r.ollama.Requests(), 5)
 }
@@ -236,4 +236,68 @@ func TestASnapshotHoldsTextThatIsStillStreamingAndStopKeepsIt(t *testing.T) {
 	end := r.end(message)
 	assert.Equal(t, "stopped", end.Status)
 	assert.Equal(t, "Half a thought", end.Answer)
+}
+
+func TestASwallowedCallIsAskedForAgainUnderASchema(t *testing.T) {
+	r := newRig(t)
+	r.ollama.Queue(ollamatest.Reply{Fault: ollamatest.SwallowedCall}, saying(`{"name":"read","arguments":{"path":"shop/tax.py"}}`), saying("0.2"))
+
+	assert.Equal(t, "0.2", r.ask("rate?").Answer)
+
+	assert.Equal(t, []string{"read shop/tax.py: ok"}, r.calls(0))
+	assert.Contains(t, string(r.request(1).Format), `{"const":"read"}`)
+	assert.Empty(t, r.request(1).Tools)
+	assert.NotEmpty(t, r.request(2).Tools, "the next step is native again")
+}
+
+func TestNearMissNamesReachTheToolOrAgentThatWasMeant(t *testing.T) {
+	r := newRig(t)
+	r.ollama.Queue(together(calling("read_file", `{"file_path":"shop/tax.py"}`), calling("Explorer", `{"task":"look"}`), calling("fly", `{}`)),
+		saying("Seen."), saying("Done."))
+
+	r.ask("go")
+
+	assert.Equal(t, []string{"read shop/tax.py: ok", "task explorer: ok", "fly : failed"}, r.calls(0))
+}
+
+func TestCompactReplacesTheHistoryByASummaryOrElseByTheRequests(t *testing.T) {
+	for kept, reply := range map[string]ollamatest.Reply{"We chose blue.": saying("We chose blue."), "- Which colour?": {Fault: ollamatest.RunnerCrash}} {
+		r := newRig(t)
+		r.ollama.Queue(saying("A long answer."), reply, saying("ok"))
+		r.ask("Which colour?")
+
+		assert.Equal(t, "completed", r.ask("/compact").Status)
+		r.ask("next")
+
+		assert.Len(t, r.lastRequest().Messages, 2)
+		assert.Contains(t, r.lastRequest().System(), kept)
+		assert.True(t, r.hasNotice(0))
+	}
+}
+
+func TestAWindowLargerThanTheModelsIsLoweredVisibly(t *testing.T) {
+	r := newRig(t)
+	r.settings("model:\n  context_window: 1000000\n")
+	r.ollama.Queue(saying("ok"))
+
+	r.ask("hello")
+
+	assert.Equal(t, 32768, r.request(0).Window())
+	assert.Contains(t, r.snapshot().Runs[0].Items[1].Notice.Text, "32768 tokens instead of 1000000")
+}
+
+func TestImagesReachOnlyAModelThatSeesThem(t *testing.T) {
+	png := []byte("\x89PNG\r\n\x1a\n rest")
+	r := newRig(t, ollamatest.DefaultModel, ollamatest.Model{Name: "eyes:latest", Tools: true, Vision: true})
+	r.settings("model:\n  name: scripted\n")
+	r.agent("looker", "model: eyes")
+	r.ollama.Queue(saying("A cat."))
+
+	refused := r.send(engine.UserMessage{Text: "What is this?", Images: [][]byte{png}})
+	assert.Contains(t, r.end(refused).Problem.Message, "cannot see images")
+	assert.Equal(t, "A cat.", r.end(r.send(engine.UserMessage{Text: "@looker What is this?", Replaces: refused})).Answer)
+
+	assert.EqualValues(t, png, r.request(0).Last().Images[0])
+	_, err := r.Send(r.chat, engine.UserMessage{Text: "x", Images: [][]byte{[]byte("<svg/>")}})
+	assert.ErrorContains(t, err, "not a PNG")
 }

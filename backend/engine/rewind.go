@@ -16,8 +16,8 @@ func (e *Engine) resend(c *chat, replaces string, asked run.Asked) error {
 		return notFound("The message to replace is not in this chat any more.")
 	}
 	replaced := c.lead().Turns[at]
-	if asked.Agent == "" && asked.Text == replaced.Text {
-		asked.Agent = replaced.Agent
+	if asked.Images == nil {
+		asked.Images = replaced.Images
 	}
 	c.halt()
 	return e.start(c, asked, entry{c.id, run.Rewound{To: replaced.Seq}})

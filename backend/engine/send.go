@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"strings"
 
 	"drover/backend/prompt"
+	"drover/backend/route"
 	"drover/backend/run"
 )
 
@@ -22,7 +24,8 @@ const (
 type UserMessage struct {
 	Text       string   `json:"text"`
 	Attachment string   `json:"attachment,omitempty" doc:"Piped input."`
-	Agent      string   `json:"agent,omitempty" doc:"Hands the message straight to this subagent, as a leading @name does."`
+	Images     [][]byte `json:"images,omitempty" doc:"PNG, JPEG or WebP, in base64."`
+	Agent      string   `json:"agent,omitempty" pattern:"^[^\\s,:]*$" doc:"Hands the message straight to this subagent, as a leading @name does."`
 	Replaces   string   `json:"replaces,omitempty" doc:"The id of an earlier message. The chat is rewound to just before it."`
 	LeadModel  bool     `json:"lead_model,omitempty" doc:"A subagent whose model is missing uses the lead's."`
 	Allow      []string `json:"allow,omitempty" doc:"Tools whose calls are approved in advance."`
@@ -54,7 +57,10 @@ func (e *Engine) Send(id string, message UserMessage) (string, error) {
 	defer c.mu.Unlock()
 	defer e.startQueued(c)
 
-	asked := run.Asked{ID: newID(), Text: strings.TrimSpace(message.Text), Attachment: message.Attachment, Agent: message.Agent}
+	asked := run.Asked{ID: newID(), Text: strings.TrimSpace(message.Text), Attachment: message.Attachment, Images: message.Images}
+	if name, _ := route.Addressed(asked.Text); message.Agent != "" && name != message.Agent {
+		asked.Text = "@" + message.Agent + " " + asked.Text
+	}
 	c.options[asked.ID] = turnOptions{message.LeadModel, message.Unattended, message.Allow, message.Environ}
 	switch {
 	case message.Replaces != "":
@@ -81,7 +87,7 @@ func (m UserMessage) check() error {
 	case len(m.Attachment) > maxAttachmentBytes:
 		return invalid("The attached input is over %d MiB. Put it in a file and name the file.", maxAttachmentBytes>>20)
 	}
-	return nil
+	return checkImages(m.Images)
 }
 
 // start commits the given entries and the message together, and runs its turn.
@@ -90,7 +96,7 @@ func (e *Engine) start(c *chat, asked run.Asked, before ...entry) error {
 		return errInterrupted
 	}
 	if c.lead().Title == "" {
-		before = append(before, entry{c.id, run.Configured{Title: prompt.Headline(asked.Text, titleLength)}})
+		before = append(before, entry{c.id, run.Configured{Title: titleOf(asked.Text)}})
 	}
 	if err := c.commit(append(before, entry{c.id, asked})...); err != nil {
 		return err
@@ -112,6 +118,12 @@ func (e *Engine) start(c *chat, asked run.Asked, before ...entry) error {
 		e.startQueued(c)
 	})
 	return nil
+}
+
+// titleOf costs no model time.
+func titleOf(text string) string {
+	_, request := route.Addressed(text)
+	return prompt.Headline(strings.ReplaceAll(cmp.Or(request, text), "`", ""), titleLength)
 }
 
 func (e *Engine) startQueued(c *chat) {

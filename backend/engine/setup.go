@@ -37,8 +37,13 @@ type setup struct {
 	tools        []tool.Tool
 	model        llm.Info
 	window       int
-	effort       llm.Effort
-	sampling     llm.Sampling
+	// windowWanted is the window that the user asked for, or 0.
+	windowWanted int
+	// callsTools is what the model's check found, if it has had one.
+	callsTools func(digest string) (reliably, checked bool)
+	output     *agent.Output
+	effort     llm.Effort
+	sampling   llm.Sampling
 }
 
 func (r *runner) prepareLead(ctx context.Context) error {
@@ -58,7 +63,7 @@ func (r *runner) prepareLead(ctx context.Context) error {
 		r.registry = agent.Load(home, head.Workspace, r.settings)
 	}
 	r.host = r.engine.options.Host(r.settings, r.options.environ)
-	r.tools = r.engine.options.Tools(head.Mode)
+	r.tools, r.callsTools = r.engine.options.Tools(head.Mode), r.engine.options.CallsTools
 	r.effort, r.sampling = r.settings.Model.Effort, r.settings.Model.Sampling
 	err = r.useModel(ctx, cmp.Or(head.Model, r.settings.Model.Name), r.settings.Model.ContextWindow)
 	return cmp.Or(r.append(r.prepared(leadMaxSteps)), err)
@@ -67,7 +72,7 @@ func (r *runner) prepareLead(ctx context.Context) error {
 // forSubagent derives a subagent's setup from its parent's. With an error, it still says what was asked for.
 func (s setup) forSubagent(ctx context.Context, definition agent.Definition, useLeadModel bool) (setup, error) {
 	lead := s.model.Name
-	s.registry, s.instructions = agent.Registry{}, definition.Instructions
+	s.registry, s.instructions, s.output = agent.Registry{}, definition.Instructions, definition.Output
 	s.tools = slices.DeleteFunc(slices.Clone(s.tools), func(t tool.Tool) bool { return !slices.Contains(definition.Tools, t.Spec().Name) })
 	s.effort = cmp.Or(definition.Effort, s.effort)
 	s.sampling.Temperature = cmp.Or(definition.Temperature, s.sampling.Temperature)
@@ -89,7 +94,10 @@ func (s *setup) useModel(ctx context.Context, name string, window config.Window)
 	if err != nil {
 		info = llm.Info{Name: name}
 	}
-	s.model, s.window = info, windowFor(window, info)
+	s.model, s.window, s.windowWanted = info, windowFor(window, info), int(window)
+	if window == config.MaxWindow {
+		s.windowWanted = info.TrainedWindow
+	}
 	return modelError(err, name)
 }
 
@@ -117,14 +125,26 @@ func windowFor(wanted config.Window, model llm.Info) int {
 }
 
 func (s setup) prepared(maxSteps int) run.Prepared {
-	guidance := s.settings.Model.Guidance
-	known := s.model.Digest != ""
-	weak := s.model.Parameters > 0 && s.model.Parameters < guidedBelow
 	return run.Prepared{
 		Host: s.host.Name(), Model: s.model.Name, Digest: s.model.Digest, Window: s.window, Remote: s.model.Remote,
-		Guided:   known && (!s.model.Tools || guidance == config.GuidanceOn || guidance != config.GuidanceOff && weak),
-		MaxSteps: maxSteps, Tools: s.toolNames(),
+		Guided: s.needsGuidance(), MaxSteps: maxSteps, Tools: s.toolNames(),
 	}
+}
+
+// needsGuidance goes by the model's capability, then the user's setting, then the model's check, then its size.
+func (s setup) needsGuidance() bool {
+	switch guidance := s.settings.Model.Guidance; {
+	case !s.model.Tools:
+		return s.model.Digest != "" // nothing is known of a model that could not be described
+	case guidance != config.GuidanceAuto:
+		return guidance == config.GuidanceOn
+	}
+	if s.callsTools != nil {
+		if reliably, checked := s.callsTools(s.model.Digest); checked {
+			return !reliably
+		}
+	}
+	return s.model.Parameters > 0 && s.model.Parameters < guidedBelow
 }
 
 func (s setup) isSmall() bool { return s.model.Parameters > 0 && s.model.Parameters < smallBelow }
@@ -153,12 +173,16 @@ func (r *runner) system() prompt.System {
 	if r.isLead() {
 		return prompt.ForLead(r.instructions, r.project, prompt.Offered(r.registry.Agents), r.turn().Guided)
 	}
-	return prompt.ForSubagent(r.instructions, r.project, len(r.tools) > 0 && !r.turn().Guided)
+	system := prompt.ForSubagent(r.instructions, r.project, len(r.tools) > 0 && !r.turn().Guided)
+	if r.output != nil {
+		return system.WithOutput(r.output.JSON)
+	}
+	return system
 }
 
 // toolSpecs is what a request offers: nothing to a guided model, and nothing once the run has to wrap up.
 func (r *runner) toolSpecs() []llm.ToolSpec {
-	if r.turn().Guided || r.turn().WrappingUp() != nil {
+	if r.turn().Guided || r.turn().Note(run.WrapUp) != nil {
 		return nil
 	}
 	var specs []llm.ToolSpec

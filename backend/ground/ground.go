@@ -40,17 +40,22 @@ func Lookups(ctx context.Context, folder *workspace.Workspace, task Task) ([]llm
 	if err != nil {
 		return nil, err
 	}
+	request := intent.Parse(task.Text)
+	if isSpelledCommand(request) {
+		return nil, nil
+	}
 	calls, err := subject.attachNamed(ctx, task)
 	if err != nil {
 		return nil, err
 	}
-	request := intent.Parse(task.Text)
 	switch {
 	case intent.MentionsClock(task.Text):
 		calls = append(calls, call("current_time", args{}))
 	case intent.MentionsChanges(task.Text) && !request.Changes() && !request.Has(intent.Command) && slices.Contains(task.Tools, "bash"):
 		calls = append(calls, call("bash", args{"command": "git diff HEAD"}))
-	case len(subject.named) == 0 && slices.Contains(task.Tools, "grep") && !onlyCommands(request):
+	case len(request) > 0 && request[0].Kind == intent.Command && !request.Changes():
+		// Which command is meant shows in the project's top level, not in lines that share its words.
+	case len(subject.named) == 0 && slices.Contains(task.Tools, "grep"):
 		found, err := subject.searchProject(ctx, task)
 		if err != nil {
 			return nil, err
@@ -93,8 +98,8 @@ func Concerns(ctx context.Context, folder *workspace.Workspace, text string) (bo
 	return matches.convincing(), err
 }
 
-func onlyCommands(request intent.Request) bool {
-	return request.Has(intent.Command) && !request.Changes() && request[0].Kind == intent.Command
+func isSpelledCommand(request intent.Request) bool {
+	return len(request) > 0 && request[0].Kind == intent.Command && intent.SpelledCommand(request[0].Text) != "" && !request.Changes()
 }
 
 func (s subject) attachNamed(ctx context.Context, task Task) ([]llm.Call, error) {

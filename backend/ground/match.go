@@ -5,6 +5,8 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"drover/backend/intent"
 )
@@ -18,12 +20,17 @@ type hit struct {
 	has  termSet
 	// defines holds the terms that are the whole name of what the line declares or assigns.
 	defines termSet
+	// inName holds the terms that are a part of that name.
+	inName termSet
 }
 
-const maxLineBytes = 400
+const (
+	maxLineBytes         = 400
+	shortestAbbreviation = 3
+)
 
 var (
-	declaration = regexp.MustCompile(`(?:^|\s)(?:func(?: \([^)]*\))?|def|class|type|const|var|let|fn|function|interface|struct|enum|trait|#define)\s+\*?$`)
+	declaration = regexp.MustCompile(`^\s*(?:\w+ ){0,2}(?:func(?: \([^)]*\))?|def|class|type|const|var|let|fn|function|interface|struct|enum|trait|#define)\s+\*?$`)
 	signature   = regexp.MustCompile(`^\s*(?:(?:public|private|protected|static|final|async|export)\s+)+(?:[\w<>\[\],.*]+\s+)?$`)
 	assigned    = regexp.MustCompile(`^["']?\s*(?::|=[^=]|[\w.\[\]]+\s+=[^=])`)
 )
@@ -33,26 +40,34 @@ func hitsIn(text []byte, terms []intent.Term) []hit {
 	lower := lowerASCII(text)
 	byLine := map[int]hit{}
 	for i, term := range terms {
-		stem := []byte(term.Stem)
+		opening := []byte(term.Stem)
+		if !term.Exact {
+			opening = opening[:min(len(opening), shortestAbbreviation)]
+		}
 		line, counted := 0, 0
 		for from := 0; ; {
-			offset := bytes.Index(lower[from:], stem)
+			offset := bytes.Index(lower[from:], opening)
 			if offset < 0 {
 				break
 			}
 			start := from + offset
-			from = start + len(stem)
-			if !startsWord(text, start) || (term.Exact || len(stem) < 4) && !endsWord(text, from) {
+			from = start + len(opening)
+			isWord, isNamePart := spells(text, lower, start, term)
+			if !isWord && !isNamePart {
 				continue
 			}
 			before, after, isShort := lineAround(text, start)
-			if !isShort {
+			inName := isShort && inDeclaredName(before, after)
+			if !isShort || !isWord && !inName {
 				continue
 			}
 			line, counted = line+bytes.Count(text[counted:start], []byte("\n")), start
 			found := byLine[line]
 			found.line, found.has = line, found.has|1<<i
-			if defines(before, after, term) {
+			if inName {
+				found.inName |= 1 << i
+			}
+			if inName && isWholeName(before, after, term) {
 				found.defines |= 1 << i
 			}
 			byLine[line] = found
@@ -69,15 +84,39 @@ func lineAround(text []byte, at int) (before, after []byte, isShort bool) {
 	return before, after, len(before)+len(after) < maxLineBytes
 }
 
-func defines(before, after []byte, term intent.Term) bool {
+// spells reports whether the term stands at an offset as a word, or else as names hold words: cut short, as in
+// bufSize, or run together, as in MAXSIZE.
+func spells(text, lower []byte, at int, term intent.Term) (isWord, isNamePart bool) {
+	hasStem := bytes.HasPrefix(lower[at:], []byte(term.Stem))
+	if !startsWord(text, at) {
+		return false, hasStem && !term.Exact && len(term.Stem) > shortestAbbreviation && isUpper(text[at])
+	}
+	if hasStem {
+		return !term.Exact && len(term.Stem) > shortestAbbreviation && !isDigit(text[at]) || endsWord(text, at+len(term.Stem)), false
+	}
+	end := at + 1
+	for end < len(text) && isLetter(text[end]) && !startsWord(text, end) {
+		end++
+	}
+	return false, strings.HasPrefix(term.Stem, string(lower[at:end]))
+}
+
+// inDeclaredName reports whether a place in a line lies in the name that the line declares or assigns.
+func inDeclaredName(before, after []byte) bool {
+	isName := func(r rune) bool { return r < utf8.RuneSelf && isNameByte(byte(r)) }
+	before, after = bytes.TrimRightFunc(before, isName), bytes.TrimLeftFunc(after, isName)
+	switch indent := bytes.Trim(before, " \t\"'-"); string(indent) {
+	case "", "self.", "this.":
+		return assigned.Match(after)
+	default:
+		return declaration.Match(before) || signature.Match(before)
+	}
+}
+
+func isWholeName(before, after []byte, term intent.Term) bool {
 	size := len(term.Text)
-	if len(after) < size || !bytes.EqualFold(after[:size], []byte(term.Text)) || size < len(after) && isNameByte(after[size]) {
-		return false
-	}
-	if len(bytes.Trim(before, " \t\"'-")) == 0 {
-		return assigned.Match(after[size:])
-	}
-	return declaration.Match(before) || signature.Match(before)
+	return (len(before) == 0 || !isNameByte(before[len(before)-1])) &&
+		len(after) >= size && bytes.EqualFold(after[:size], []byte(term.Text)) && (len(after) == size || !isNameByte(after[size]))
 }
 
 // startsWord and endsWord also see the joints of snake_case and camelCase.
@@ -89,13 +128,17 @@ func endsWord(text []byte, at int) bool {
 	if at < len(text) && text[at] == 's' {
 		at++
 	}
+	if at < len(text) && isDigit(text[at]) && isDigit(text[at-1]) {
+		return false
+	}
 	return at == len(text) || !isLetter(text[at]) || isUpper(text[at]) && !isUpper(text[at-1])
 }
 
 func isUpper(b byte) bool    { return 'A' <= b && b <= 'Z' }
 func isLower(b byte) bool    { return 'a' <= b && b <= 'z' }
 func isLetter(b byte) bool   { return isUpper(b) || isLower(b) }
-func isNameByte(b byte) bool { return isLetter(b) || b == '_' || '0' <= b && b <= '9' }
+func isNameByte(b byte) bool { return isLetter(b) || isDigit(b) || b == '_' }
+func isDigit(b byte) bool    { return '0' <= b && b <= '9' }
 
 // lowerASCII keeps every offset, which bytes.ToLower does not.
 func lowerASCII(text []byte) []byte {

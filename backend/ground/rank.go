@@ -33,6 +33,7 @@ const (
 	nearbyShare     = 0.6
 	pathShare       = 0.6
 	definitionShare = 1.0
+	nameShare       = 0.5
 	nearbyLines     = 5
 	exactWeight     = 2.0
 	sidelineFactor  = 0.6
@@ -81,7 +82,7 @@ func rank(hits map[string][]hit, totalLines int, terms []intent.Term) matches {
 		for at, h := range file {
 			near := nearby(file, at) &^ h.has
 			score := weights.of(h.has) + nearbyShare*weights.of(near) + pathShare*weights.of(inPath&^h.has&^near) +
-				definitionShare*weights.of(h.defines&weights.names) + definitionShare/4*weights.of(h.defines&^weights.names)
+				definitionShare*weights.of(h.defines&weights.names) + nameShare*weights.of(h.inName&^(h.defines&weights.names))
 			found.lines = append(found.lines, scoredLine{path, h.line, factor * score, h.defines&weights.names != 0})
 		}
 	}

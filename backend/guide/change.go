@@ -48,12 +48,16 @@ func (g Guide) change(ctx context.Context, clause intent.Clause) (run.Replied, e
 	if clause.Kind == intent.Create && (len(named) == 0 || slices.ContainsFunc(named, isNew)) {
 		return g.create(ctx, slices.DeleteFunc(named, func(p intent.Path) bool { return !isNew(p) }))
 	}
+	spelled := intent.SubstitutionIn(clause.Text)
+	if g.Small && spelled.Everywhere && spelled.Old != "" && len(named) < 2 && g.has("grep") {
+		return g.substituteEverywhere(spelled, clause), nil
+	}
 	if stale := g.staleFile(); stale != nil {
-		return run.Replied{Calls: []run.Call{{Tool: "read", Args: stale.Args}}}, nil
+		return step(run.Call{Tool: "read", Args: stale.Args}), nil
 	}
 	targets := g.targets(clause)
 	if len(targets) == 0 {
-		return g.reportChanges(prompt.Paragraphs(g.onlyFailedReads(), "I could not tell which line to change. Name the file and what is in it.")), nil
+		return g.report(prompt.Paragraphs(g.onlyFailedReads(), "I could not tell which line to change. Name the file and what is in it.")), nil
 	}
 	switch clause.Kind {
 	case intent.Delete:
@@ -74,12 +78,15 @@ func (g Guide) create(ctx context.Context, named []intent.Path) (run.Replied, er
 	if err != nil {
 		return run.Replied{}, err
 	}
-	return calling("write", map[string]any{"path": form["path"], "content": strings.TrimRight(form["content"], "\n") + "\n"})
+	return step(call("write", map[string]any{"path": form["path"], "content": strings.TrimRight(form["content"], "\n") + "\n"})), nil
 }
 
 func (g Guide) replace(ctx context.Context, clause intent.Clause, targets lines) (run.Replied, error) {
 	if !g.Small {
 		return g.replaceRange(ctx, targets)
+	}
+	if edit, isSpelled := substitute(intent.SubstitutionIn(clause.Text), targets); isSpelled && len(g.failedEdits()) == 0 {
+		return step(edit), nil
 	}
 	form, err := g.ask(ctx, g.now(clause)+"Give the one line that must change, and that line as it should be.", longForm,
 		field{"old_line", targets.choices()}, field{name: "new_line"})
@@ -87,7 +94,7 @@ func (g Guide) replace(ctx context.Context, clause intent.Clause, targets lines)
 		return run.Replied{}, err
 	}
 	old := targets.find(form["old_line"])
-	return old.edit(old.text, old.indented(form["new_line"]))
+	return step(old.edit(old.text, old.indented(form["new_line"]))), nil
 }
 
 func (g Guide) replaceRange(ctx context.Context, targets lines) (run.Replied, error) {
@@ -97,17 +104,17 @@ func (g Guide) replaceRange(ctx context.Context, targets lines) (run.Replied, er
 		return run.Replied{}, err
 	}
 	first := targets.find(form["first_line"])
-	return first.edit(g.lines().span(first, form["last_line"]), first.indented(form["new_text"]))
+	return step(first.edit(g.lines().span(first, form["last_line"]), first.indented(form["new_text"]))), nil
 }
 
 func (g Guide) insert(ctx context.Context, clause intent.Clause, targets lines) (run.Replied, error) {
-	form, err := g.ask(ctx, g.now(clause)+"Give the text to add, and the existing line that it goes after.", longForm,
-		field{name: "new_text"}, field{"after_line", targets.choices()})
+	form, err := g.ask(ctx, g.now(clause)+"Give the existing line that the addition goes after, and the new line, in the same style.", longForm,
+		field{"after_line", targets.choices()}, field{name: "new_line"})
 	if err != nil {
 		return run.Replied{}, err
 	}
 	anchor := targets.find(form["after_line"])
-	return anchor.edit(anchor.text, anchor.text+"\n"+anchor.indented(form["new_text"]))
+	return step(anchor.edit(anchor.text, anchor.text+"\n"+g.lines().deeperOfNext(anchor).indented(form["new_line"]))), nil
 }
 
 func (g Guide) remove(ctx context.Context, clause intent.Clause, targets lines) (run.Replied, error) {
@@ -116,7 +123,7 @@ func (g Guide) remove(ctx context.Context, clause intent.Clause, targets lines) 
 		return run.Replied{}, err
 	}
 	first := targets.find(form["line"])
-	return first.edit(g.lines().block(first)+"\n", "")
+	return step(first.edit(g.lines().block(first)+"\n", "")), nil
 }
 
 // now singles out one change of several.
@@ -128,18 +135,18 @@ func (g Guide) now(clause intent.Clause) string {
 	return fmt.Sprintf("Do only this part now: %s. ", clause.Text)
 }
 
-// reportChanges words the report from the log, which is quicker than a model and cannot be wrong. A reason says why
-// the work stopped short.
-func (g Guide) reportChanges(reason string) run.Replied {
+// report is worded from the log, which is quicker than a model and cannot be wrong. A reason says why the work
+// stopped short.
+func (g Guide) report(reason string) run.Replied {
 	var parts []string
-	for _, call := range g.calls("edit", "write") {
-		for _, change := range call.Result.Changes {
-			parts = append(parts, prompt.Changed(change))
+	for _, made := range g.calls("edit", "write", "bash") {
+		if made.Succeeded() || made.Tool == "bash" {
+			parts = append(parts, prompt.Finding(made))
 		}
 	}
-	step := run.Replied{Text: prompt.Paragraphs(append(parts, reason)...)}
-	if edits := g.calls("edit", "write"); reason != "" && (len(edits) == 0 || edits[len(edits)-1].Result.Outcome != run.CallDenied) {
-		step.Shortfall = &run.Shortfall{Status: run.Partial, Reason: "Not all of the change was made."}
+	report := run.Replied{Text: prompt.Paragraphs(append(parts, reason)...)}
+	if failed := g.failedEdits(); reason != "" && (len(failed) == 0 || failed[len(failed)-1].Result.Outcome != run.CallDenied) {
+		report.Shortfall = &run.Shortfall{Status: run.Partial, Reason: "Not all of the change was made."}
 	}
-	return step
+	return report
 }

@@ -75,7 +75,9 @@ func (g Guide) pick(ctx context.Context, messages []llm.Message, name string, ch
 	return form[name], err
 }
 
-func calling(tool string, args map[string]any) (run.Replied, error) {
-	encoded, err := json.Marshal(args)
-	return run.Replied{Calls: []run.Call{{Tool: tool, Args: encoded}}}, err
+func call(tool string, args map[string]any) run.Call {
+	encoded, _ := json.Marshal(args) // strings and numbers always encode
+	return run.Call{Tool: tool, Args: encoded}
 }
+
+func step(calls ...run.Call) run.Replied { return run.Replied{Calls: calls} }

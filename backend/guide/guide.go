@@ -35,7 +35,7 @@ type move struct {
 
 // Next returns the step's text or its call. The caller fills in the rest.
 func (g Guide) Next(ctx context.Context) (run.Replied, error) {
-	if g.turn().WrappingUp() != nil {
+	if g.turn().Note(run.WrapUp) != nil {
 		return g.answer(ctx)
 	}
 	request, err := g.understand(ctx)
@@ -67,15 +67,15 @@ func (g Guide) understand(ctx context.Context) (intent.Request, error) {
 // follow takes the request's clauses in order: one edit for each change and one command for each command.
 func (g Guide) follow(ctx context.Context, request intent.Request) (run.Replied, error) {
 	const spareAttempts = 1
-	edits, commands := g.calls("edit", "write"), g.calls("bash")
-	made := len(slices.DeleteFunc(slices.Clone(edits), func(c *run.CallState) bool { return !c.Succeeded() }))
-	ran, gaveUp := len(commands), len(edits)-made > spareAttempts || refused(edits)
+	commands, failed := g.calls("bash"), g.failedEdits()
+	made, ran := g.changesMade(), len(commands)
+	gaveUp := len(failed) > spareAttempts || refused(failed)
 	for _, clause := range request {
 		switch {
 		case clause.Kind.Changes() && made > 0:
 			made--
 		case clause.Kind.Changes() && gaveUp:
-			return g.reportChanges(edits[len(edits)-1].Result.Text), nil
+			return g.report(failed[len(failed)-1].Result.Text), nil
 		case clause.Kind.Changes():
 			return g.change(ctx, clause)
 		case clause.Kind == intent.Command && ran > 0:
@@ -85,12 +85,30 @@ func (g Guide) follow(ctx context.Context, request intent.Request) (run.Replied,
 		}
 	}
 	if request.Changes() && len(commands) == 0 && request[len(request)-1].Kind != intent.Question {
-		return g.reportChanges(""), nil
+		return g.report(""), nil
 	}
-	if failed := g.onlyFailedReads(); failed != "" {
-		return run.Replied{Text: failed}, nil
+	if reason := g.onlyFailedReads(); reason != "" {
+		return run.Replied{Text: reason}, nil
+	}
+	if len(commands) > 0 && !request.Has(intent.Question) {
+		return g.report(""), nil
 	}
 	return g.answer(ctx)
+}
+
+// changesMade counts the steps whose edits all succeeded.
+func (g Guide) changesMade() int {
+	made := 0
+	for _, taken := range g.turn().Steps {
+		if len(taken.Calls) > 0 && !slices.ContainsFunc(taken.Calls, func(c *run.CallState) bool { return len(c.Result.Changes) == 0 }) {
+			made++
+		}
+	}
+	return made
+}
+
+func (g Guide) failedEdits() []*run.CallState {
+	return slices.DeleteFunc(g.calls("edit", "write"), (*run.CallState).Succeeded)
 }
 
 // refused reports whether the last of the calls was denied with no reason that a second try could heed.
@@ -134,11 +152,11 @@ func (g Guide) answer(ctx context.Context) (run.Replied, error) {
 		request.MaxTokens = smallModelLimit
 	}
 	reply, err := g.Ask(ctx, request)
-	step := run.Replied{Text: strings.TrimSpace(reply.Content), Thinking: reply.Thinking}
+	answer := run.Replied{Text: strings.TrimSpace(reply.Content), Thinking: reply.Thinking}
 	if reply.CutOff {
-		step.Shortfall = run.CutOff()
+		answer.Shortfall = run.CutOff()
 	}
-	return step, err
+	return answer, err
 }
 
 func (g Guide) turn() *run.Turn { return g.Conversation.Turn() }

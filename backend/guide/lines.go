@@ -81,6 +81,9 @@ func (g Guide) targets(clause intent.Clause) lines {
 			break
 		}
 	}
+	if g.Small && clause.Kind == intent.Replace {
+		all = all.holding(intent.SubstitutionIn(clause.Text))
+	}
 	focus := ground.Focus(all.texts(), clause.Text)
 	if len(focus) == 0 {
 		focus = ground.Focus(all.texts(), g.turn().Text)
@@ -89,7 +92,7 @@ func (g Guide) targets(clause intent.Clause) lines {
 	for _, i := range focus {
 		targets = append(targets, all[i])
 	}
-	if len(targets) == 0 || !g.Small || clause.Kind != intent.Replace && clause.Kind != intent.Delete {
+	if len(targets) == 0 || !g.Small || clause.Kind != intent.Replace && clause.Kind != intent.Delete && len(targets) < 3 {
 		targets = append(targets, all...)
 	}
 	return slices.DeleteFunc(targets, func(l line) bool { return l.bare() == "" })
@@ -116,8 +119,8 @@ func (l line) indented(text string) string {
 	return strings.Join(parts, "\n")
 }
 
-func (l line) edit(old, replacement string) (run.Replied, error) {
-	return calling("edit", map[string]any{"path": l.path, "line": l.number, "old": old, "new": replacement})
+func (l line) edit(old, replacement string) run.Call {
+	return call("edit", map[string]any{"path": l.path, "line": l.number, "old": old, "new": replacement})
 }
 
 func (ls lines) texts() []string {
@@ -166,4 +169,12 @@ func (ls lines) span(first line, last string) string {
 func (ls lines) block(first line) string {
 	texts := ls.from(first).texts()
 	return strings.Join(texts[:ground.BlockEnd(texts, 0)], "\n")
+}
+
+// deeperOfNext is the line whose indentation an insertion after anchor takes: the next one, if anchor opens a block.
+func (ls lines) deeperOfNext(anchor line) line {
+	if rest := ls.from(anchor); len(rest) > 1 && len(rest[1].indent()) > len(anchor.indent()) {
+		return rest[1]
+	}
+	return anchor
 }

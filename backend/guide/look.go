@@ -18,7 +18,7 @@ func (g Guide) lookups() []move {
 		{"read", "open a file, or the next page of one", g.read},
 		{"grep", "search the project for a word", g.search},
 		{"ls", "list a folder", g.list},
-		{"current_time", "get the date and time", func(context.Context) (run.Replied, error) { return calling("current_time", map[string]any{}) }},
+		{"current_time", "get the date and time", func(context.Context) (run.Replied, error) { return step(call("current_time", map[string]any{})), nil }},
 	}
 	return slices.DeleteFunc(all, func(m move) bool { return !g.has(m.name) })
 }
@@ -32,7 +32,7 @@ func (g Guide) read(ctx context.Context) (run.Replied, error) {
 	if err != nil {
 		return run.Replied{}, err
 	}
-	return calling("read", map[string]any{"path": form["path"], "offset": g.firstUnread(form["path"])})
+	return step(call("read", map[string]any{"path": form["path"], "offset": g.firstUnread(form["path"])})), nil
 }
 
 // likeliest cuts a long list of files down to those that the conversation names or that share a word with the task.
@@ -77,7 +77,7 @@ func (g Guide) search(ctx context.Context) (run.Replied, error) {
 	if err != nil {
 		return run.Replied{}, err
 	}
-	return calling("grep", map[string]any{"pattern": form["word"]})
+	return step(call("grep", map[string]any{"pattern": form["word"]})), nil
 }
 
 func (g Guide) list(ctx context.Context) (run.Replied, error) {
@@ -95,16 +95,16 @@ func (g Guide) list(ctx context.Context) (run.Replied, error) {
 	if err != nil {
 		return run.Replied{}, err
 	}
-	return calling("ls", map[string]any{"path": form["path"]})
+	return step(call("ls", map[string]any{"path": form["path"]})), nil
 }
 
 func (g Guide) runCommand(ctx context.Context, clause string) (run.Replied, error) {
 	if command := intent.SpelledCommand(clause); command != "" {
-		return calling("bash", map[string]any{"command": command})
+		return step(call("bash", map[string]any{"command": command})), nil
 	}
 	form, err := g.ask(ctx, "Which shell command, run in the project's folder, does that?", shortForm, field{name: "command"})
 	if err != nil {
 		return run.Replied{}, err
 	}
-	return calling("bash", map[string]any{"command": form["command"]})
+	return step(call("bash", map[string]any{"command": form["command"]})), nil
 }

@@ -87,3 +87,24 @@ func TestACommandIsTakenWordForWordOnlyWhereItIsSpelledOut(t *testing.T) {
 		assert.Equal(t, want, SpelledCommand(clause), clause)
 	}
 }
+
+func TestOnlyLiteralValuesMakeASubstitution(t *testing.T) {
+	for clause, want := range map[string]Substitution{
+		"Rename the function load to fetch in a.py":   {"load", "fetch", true},
+		`Replace "a b" with "c" in notes.md`:          {"a b", "c", false},
+		"Replace oldName with newName everywhere":     {"oldName", "newName", true},
+		"Bump the version from 1.2.0 to 1.3.0":        {"1.2.0", "1.3.0", false},
+		"Keep 5 backups instead of 3":                 {"3", "5", false},
+		"Set retries to 4 in app.toml":                {"", "4", false},
+		"Set the timeout to 2 minutes":                {},
+		"Replace the loop with a map":                 {},
+		"Rename count to something clearer than that": {},
+	} {
+		assert.Equal(t, want, SubstitutionIn(clause), clause)
+	}
+}
+
+func TestAnAttachedPathMayHoldSpacesAndBrackets(t *testing.T) {
+	assert.Equal(t, []Path{{Name: "my notes.md", Marked: true}, {Name: "app/[id]/page.tsx", Marked: true}},
+		Paths(`Compare @"my notes.md" with @app/[id]/page.tsx.`))
+}

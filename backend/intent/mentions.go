@@ -16,7 +16,9 @@ type Path struct {
 }
 
 var (
-	address  = regexp.MustCompile(`\b[a-z]+://\S+|\S+@\S+\.\w+`)
+	address = regexp.MustCompile(`\b[a-z]+://\S+|\S+@\S+\.\w+`)
+	// attached matches the names that pathLike cannot: those with spaces or brackets.
+	attached = regexp.MustCompile(`(?:^|\s)@(?:"[^"\n]+"|\S*[(\[$@]\S*\w)`)
 	pathLike = regexp.MustCompile(`(?i)(\B@|\bfile (?:named|called) ["'` + "`" + `]?)?([\p{L}\p{N}_.~/\\+-]*[\p{L}\p{N}_/])(?::(\d+))?`)
 	fileName = regexp.MustCompile(`[\p{L}\p{N}_/]\.[A-Za-z]\w{0,9}$|[/\\]|^\.[a-z]\w+|^(?:[A-Z][a-z]+file|README|LICENSE|CHANGELOG)$`)
 
@@ -33,6 +35,10 @@ var (
 // Paths lists what looks like a path, once each.
 func Paths(text string) []Path {
 	var paths []Path
+	text = attached.ReplaceAllStringFunc(text, func(mention string) string {
+		paths = append(paths, Path{Name: strings.Trim(strings.TrimPrefix(strings.TrimSpace(mention), "@"), `"`), Marked: true})
+		return " "
+	})
 	for _, match := range pathLike.FindAllStringSubmatch(address.ReplaceAllString(text, " "), -1) {
 		line, _ := strconv.Atoi(match[3])
 		path := Path{Name: strings.TrimPrefix(match[2], "./"), Line: line, Marked: match[1] != ""}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/kljensen/snowball/english"
 )
@@ -31,7 +32,15 @@ var (
 // Terms lists a request's search terms, exact ones first.
 func Terms(text string) []Term {
 	var terms []Term
+	request := Parse(text)
 	add := func(term Term) {
+		for _, clause := range request {
+			if change := SubstitutionIn(clause.Text); clause.Kind.Changes() && term.Text == change.New {
+				return // it is not there yet
+			} else if clause.Kind.Changes() && term.Text == change.Old {
+				term.Exact, term.Stem = true, strings.ToLower(term.Text)
+			}
+		}
 		if !slices.ContainsFunc(terms, func(t Term) bool { return t.Stem == term.Stem }) {
 			terms = append(terms, term)
 		}
@@ -41,14 +50,14 @@ func Terms(text string) []Term {
 			add(Term{Text: phrase, Stem: strings.ToLower(phrase), Exact: true})
 		}
 	}
-	ignored := append(instructions(text), filler...)
+	ignored := append(instructions(request), filler...)
 	for _, typed := range word.FindAllString(text, -1) {
 		name := strings.TrimSuffix(typed, "()")
 		lower := strings.ToLower(name)
 		switch {
 		case identifier.MatchString(typed):
 			add(Term{Text: name, Stem: lower, Exact: true})
-		case len(lower) > 2 && !english.IsStopWord(lower) && !slices.Contains(ignored, lower):
+		case (len(lower) > 2 || len(lower) == 2 && unicode.IsDigit(rune(lower[0]))) && !english.IsStopWord(lower) && !slices.Contains(ignored, lower):
 			add(Term{Text: name, Stem: Stem(lower)})
 		}
 	}
@@ -64,9 +73,9 @@ func rank(term Term) int {
 }
 
 // instructions lists the words that tell what to do, as opposed to what to do it to.
-func instructions(text string) []string {
+func instructions(request Request) []string {
 	words := strings.Fields(questionWords)
-	for _, clause := range Parse(text) {
+	for _, clause := range request {
 		if clause.Kind != Unclear {
 			words = append(words, verbOf(courtesy.ReplaceAllString(clause.Text, "")))
 		}

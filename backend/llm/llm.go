@@ -40,6 +40,7 @@ type Info struct {
 	Parameters int64 // 0 if unknown
 	Tools      bool
 	Thinking   bool
+	Vision     bool
 	Remote     bool // requests leave this machine
 	// TrainedWindow is the longest context the weights support, or 0 if unknown.
 	TrainedWindow int
@@ -66,6 +67,7 @@ type Message struct {
 	Content  string
 	Thinking string
 	Calls    []Call
+	Images   [][]byte
 	// CallID and ToolName tie a Tool message to the call that it answers.
 	CallID   string
 	ToolName string

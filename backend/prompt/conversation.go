@@ -17,6 +17,8 @@ type Conversation struct {
 	Turns []*run.Turn
 	// Keep is the first event to include. The current task is included whatever it is.
 	Keep int
+	// Vision is set for a model that sees images.
+	Vision bool
 }
 
 // Messages encodes the conversation as the current turn's model needs it.
@@ -44,7 +46,7 @@ func (c Conversation) native() []llm.Message {
 	messages := c.opening()
 	for _, turn := range append(c.earlier(), c.Turn()) {
 		task := Paragraphs(turn.Background, turn.Text, c.attachment(turn), c.digest(turn))
-		messages = append(messages, llm.Message{Role: llm.User, Content: task})
+		messages = append(messages, llm.Message{Role: llm.User, Content: task, Images: c.images(turn)})
 		for _, step := range c.Steps(turn) {
 			messages = append(messages, nativeStep(step, turn == c.Turn())...)
 		}
@@ -76,18 +78,54 @@ func nativeStep(step *run.Step, current bool) []llm.Message {
 	return messages
 }
 
+// ForSummary asks, in plain messages, for a summary of the turns before the current one.
+func (c Conversation) ForSummary() []llm.Message {
+	return c.Guided("Summarize our conversation so far for your own later use: my goals, what was decided, found and changed, " +
+		"with names and paths, and what is still open. Be brief.")
+}
+
+// SummaryLimit is the most tokens that stand in for the turns that compaction dropped.
+func SummaryLimit(window int) int { return min(window/12, 600) }
+
 func (c Conversation) opening() []llm.Message {
-	if system := c.System.String(); system != "" {
+	if system := Paragraphs(c.System.String(), c.outline()); system != "" {
 		return []llm.Message{{Role: llm.System, Content: system}}
 	}
 	return nil
+}
+
+// outline stands in for the turns that compaction dropped: the last summary, and the requests made since.
+func (c Conversation) outline() string {
+	var requests []string
+	summary := c.Turn().Summary
+	for _, turn := range c.Turns[:len(c.Turns)-1] {
+		if turn.Text == run.CompactCommand && turn.Summary != "" {
+			requests = nil
+		} else if turn.Text != run.CompactCommand && len(turn.Steps) > 0 && len(c.Steps(turn)) == 0 {
+			requests = append(requests, "- "+Headline(turn.Text, 120))
+		}
+	}
+	if summary != "" {
+		summary = "Summary of the conversation so far:\n" + summary
+	}
+	if len(requests) == 0 {
+		return summary
+	}
+	return Paragraphs(summary, "The user's earlier requests:\n"+Clip(strings.Join(requests, "\n"), SummaryLimit(c.Turn().Window)))
+}
+
+func (c Conversation) images(turn *run.Turn) [][]byte {
+	if !c.Vision || turn != c.Turn() && turn.Seq < c.Keep {
+		return nil
+	}
+	return turn.Images
 }
 
 // earlier lists the finished turns to include. One that led to nothing, as when the host was down, is left out.
 func (c Conversation) earlier() []*run.Turn {
 	var turns []*run.Turn
 	for _, turn := range c.Turns[:len(c.Turns)-1] {
-		if len(c.Steps(turn)) > 0 {
+		if len(c.Steps(turn)) > 0 && turn.Text != run.CompactCommand {
 			turns = append(turns, turn)
 		}
 	}

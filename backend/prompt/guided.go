@@ -18,7 +18,7 @@ func (c Conversation) Guided(question string) []llm.Message {
 	for _, turn := range c.earlier() {
 		if turn.End.Answer != "" {
 			messages = append(messages,
-				llm.Message{Role: llm.User, Content: Paragraphs(c.attachment(turn), turn.Text)},
+				llm.Message{Role: llm.User, Content: Paragraphs(c.attachment(turn), turn.Text), Images: c.images(turn)},
 				llm.Message{Role: llm.Assistant, Content: turn.End.Answer})
 		}
 	}
@@ -29,13 +29,14 @@ func (c Conversation) Guided(question string) []llm.Message {
 			material = append(material, step.Note.ForModel)
 		}
 		for _, call := range step.Calls {
-			material = append(material, finding(call))
+			material = append(material, Finding(call))
 		}
 	}
-	return append(messages, llm.Message{Role: llm.User, Content: Paragraphs(append(material, question)...)})
+	return append(messages, llm.Message{Role: llm.User, Content: Paragraphs(append(material, question)...), Images: c.images(turn)})
 }
 
-func finding(call *run.CallState) string {
+// Finding sets out a call's result in Markdown, for a guided model or a report.
+func Finding(call *run.CallState) string {
 	text := call.Result.Text
 	switch {
 	case call.Tool == "bash" && call.Result.Outcome != run.CallDenied:
@@ -45,7 +46,7 @@ func finding(call *run.CallState) string {
 	case len(call.Result.Changes) > 0:
 		return Changed(call.Result.Changes[0])
 	case call.Tool == "read":
-		return fmt.Sprintf("File %s (%s):\n%s", call.Subject, call.Result.Summary, Fenced(PageText(call)))
+		return fmt.Sprintf("File %s:\n%s", call.Subject, Fenced(PageText(call)))
 	case call.Tool == "grep":
 		return fmt.Sprintf("Search for %s:\n%s", call.Subject, Fenced(text))
 	case call.Tool == "ls" || call.Tool == "glob":

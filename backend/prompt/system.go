@@ -46,6 +46,11 @@ func ForSubagent(instructions, project string, callsTools bool) System {
 	return system.withProject(project)
 }
 
+// WithOutput adds the schema that a report must fit.
+func (s System) WithOutput(schema []byte) System {
+	return append(s, Section{"the agent's output schema", "Your report must be JSON that fits this schema:\n" + string(schema)})
+}
+
 // Offered is the agents that a model chooses among. The rest still run when the user names them.
 func Offered(agents []agent.Definition) []agent.Definition {
 	var own, builtIn []agent.Definition

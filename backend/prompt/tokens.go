@@ -36,10 +36,10 @@ func Tokens(text string) int {
 
 // Size estimates the tokens of a request, with what a chat template puts around its parts.
 func Size(messages []llm.Message, tools []llm.ToolSpec) int {
-	const perMessage, perCall, perTool, toolPreamble = 5, 15, 12, 80
+	const perMessage, perCall, perTool, toolPreamble, perImage = 5, 15, 12, 80, 800
 	size := 0
 	for _, message := range messages {
-		size += perMessage + Tokens(message.Content) + Tokens(message.Thinking)
+		size += perMessage + Tokens(message.Content) + Tokens(message.Thinking) + perImage*len(message.Images)
 		for _, call := range message.Calls {
 			size += perCall + Tokens(call.Name) + Tokens(string(call.Args))
 		}

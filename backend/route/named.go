@@ -24,7 +24,7 @@ const (
 )
 
 var (
-	addressed = regexp.MustCompile(`^\s*@([\p{L}\p{N}][\p{L}\p{N}_-]*)[,:]?(?:\s+|$)`)
+	addressed = regexp.MustCompile(`^\s*@([\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]*)[,:]?(?:\s+|$)`)
 	// Its groups are the joint, the verb, the name, the word "agent" and the word "to".
 	naming = regexp.MustCompile(`(?i)(^|[.!?;]\s+|\n\s*|,?\s+(?:and\s+then|then|and)\s+|,\s+)` +
 		`(?:(?:please|now|first|then|next|also|can you|could you),?\s+)*(?:(use|ask|have|let|get|tell|run|call)\s+)?(?:the\s+|my\s+|our\s+)?` +

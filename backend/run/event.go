@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"drover/backend/policy"
+	"drover/backend/tool"
 	"drover/backend/workspace"
 )
 
@@ -16,6 +17,9 @@ const Lead = "lead"
 
 // TaskTool is the tool by which a run delegates.
 const TaskTool = "task"
+
+// CompactCommand is the message that has a chat's history replaced by a summary.
+const CompactCommand = "/compact"
 
 // Event is one entry of a log. Seq counts from 1 within its run.
 type Event struct {
@@ -47,11 +51,10 @@ type Configured struct {
 
 // Asked begins a turn, with the user's message or a subagent's task.
 type Asked struct {
-	ID         string `json:"id"`
-	Text       string `json:"text"`
-	Attachment string `json:"attachment,omitempty"`
-	// Agent is the subagent that the user addressed.
-	Agent string `json:"agent,omitempty"`
+	ID         string   `json:"id"`
+	Text       string   `json:"text"`
+	Attachment string   `json:"attachment,omitempty"`
+	Images     [][]byte `json:"images,omitempty"`
 	// Background is what a subagent is told besides its task, such as the previous exchange.
 	Background string `json:"background,omitempty"`
 }
@@ -175,6 +178,7 @@ type CallFinished struct {
 	Summary string             `json:"summary,omitempty"`
 	Seen    map[string]string  `json:"seen,omitempty"`
 	Changes []workspace.Change `json:"changes,omitempty"`
+	Page    *tool.Page         `json:"page,omitempty"`
 	// Ran is set on a call that had its effects although it did not succeed, such as a command that exited with 1.
 	Ran bool `json:"ran,omitempty"`
 	// Needs lists the tools that were denied for want of anyone to ask, and that --allow would have let run.
@@ -188,10 +192,12 @@ type NoteKind string
 
 // The kinds of note.
 const (
-	Steering NoteKind = "steering" // the user's words to a running subagent
-	Nudge    NoteKind = "nudge"    // a correction after a slip
-	WrapUp   NoteKind = "wrap_up"  // no more tools: the next reply is a partial report
-	Notice   NoteKind = "notice"   // for the user alone
+	Steering NoteKind = "steering"  // the user's words to a running subagent
+	Nudge    NoteKind = "nudge"     // a warning against repeating a call
+	Slip     NoteKind = "slip"      // a reply was unusable
+	SentBack NoteKind = "sent_back" // an answer rested on no call
+	WrapUp   NoteKind = "wrap_up"   // no more tools: the next reply is a partial report
+	Notice   NoteKind = "notice"    // for the user alone
 )
 
 // Noted adds a remark between steps.
@@ -204,6 +210,8 @@ type Noted struct {
 // Compacted leaves everything before the event numbered Keep out of later requests, except the current task.
 type Compacted struct {
 	Keep int `json:"keep"`
+	// Summary stands in for what is left out. With none, the last one still holds.
+	Summary string `json:"summary,omitempty"`
 }
 
 // Status is how a turn ended.
@@ -223,6 +231,8 @@ type Ended struct {
 	Status  Status   `json:"status"`
 	Answer  string   `json:"answer,omitempty"`
 	Problem *Problem `json:"problem,omitempty"`
+	// Flags lists what the answer claims and the log does not bear out.
+	Flags []string `json:"flags,omitempty"`
 	// Context estimates the tokens that the run's next request would start from.
 	Context int `json:"context,omitempty"`
 	Cost

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -25,6 +26,7 @@ type Turn struct {
 	Prepared
 	// Keep is the first event that requests still include.
 	Keep      int
+	Summary   string
 	Steps     []*Step
 	End       *Ended
 	StartedAt time.Time
@@ -109,7 +111,9 @@ func (s *State) addRow(row Row) {
 
 func (s *State) addStep(step *Step) {
 	step.Seq = s.Seq
-	s.Turn().Steps = append(s.Turn().Steps, step)
+	if step.Note == nil || step.Note.Kind != Notice { // a notice changes nothing for the run
+		s.Turn().Steps = append(s.Turn().Steps, step)
+	}
 	if step.Note != nil || step.Text != "" || step.Thinking != "" {
 		s.addRow(Row{Step: step})
 	}
@@ -137,7 +141,7 @@ func (b Asked) apply(s *State, e Event) {
 	Withdrawn{b.ID}.apply(s, e)
 	turn := &Turn{Seq: e.Seq, Asked: b, StartedAt: e.At, firstRow: len(s.Rows)}
 	if previous := s.Turn(); previous != nil {
-		turn.Prepared, turn.Keep = previous.Prepared, previous.Keep
+		turn.Prepared, turn.Keep, turn.Summary = previous.Prepared, previous.Keep, previous.Summary
 	}
 	s.Turns = append(s.Turns, turn)
 	s.addRow(Row{})
@@ -169,7 +173,9 @@ func (b CallFinished) apply(s *State, e Event) {
 
 func (b Noted) apply(s *State, _ Event) { s.addStep(&Step{Note: &b}) }
 
-func (b Compacted) apply(s *State, _ Event) { s.Turn().Keep = b.Keep }
+func (b Compacted) apply(s *State, _ Event) {
+	s.Turn().Keep, s.Turn().Summary = b.Keep, cmp.Or(b.Summary, s.Turn().Summary)
+}
 
 func (b Ended) apply(s *State, e Event) {
 	s.Turn().End, s.Turn().EndedAt = &b, e.At

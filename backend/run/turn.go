@@ -44,15 +44,18 @@ func (t *Turn) Count(origin Origin) int {
 	return count
 }
 
-// WrappingUp is the note that told the run to stop calling tools, or nil.
-func (t *Turn) WrappingUp() *Noted {
+// Note is the turn's first note of a kind, or nil.
+func (t *Turn) Note(kind NoteKind) *Noted {
 	for _, step := range t.Steps {
-		if step.Note != nil && step.Note.Kind == WrapUp {
+		if step.Note != nil && step.Note.Kind == kind {
 			return step.Note
 		}
 	}
 	return nil
 }
+
+// JustSlipped reports whether the last attempt at a step came to nothing.
+func (t *Turn) JustSlipped() bool { return t.LastStep().Note != nil && t.LastStep().Note.Kind == Slip }
 
 // Repeats is how often a call of the latest step has been made with the same result since a file last changed.
 // Counting over the whole stretch catches alternating calls too.

@@ -54,7 +54,16 @@ type Result struct {
 	// Seen holds the versions of the files that the call read or wrote, as in Env.Seen.
 	Seen    map[string]string
 	Changes []workspace.Change
+	// Page says which lines of a file Text starts with.
+	Page *Page
 	// Rerun is the same call with more rights, offered when this attempt failed for want of them.
 	// If it is not allowed, this result stands.
 	Rerun *Plan
+}
+
+// Page is a run of whole lines, counted from 1. It is stored in run logs, so its JSON form is permanent.
+type Page struct {
+	First int `json:"first"`
+	Count int `json:"count"`
+	Total int `json:"total"`
 }

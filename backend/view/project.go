@@ -38,7 +38,7 @@ func OfRow(state *run.State, index int) Item {
 	case row.IsEnd:
 		item.End = endOf(row.Turn)
 	case row.Step == nil:
-		item.Message = &Message{ID: row.Turn.ID, Text: row.Turn.Text, Attachment: row.Turn.Attachment}
+		item.Message = &Message{ID: row.Turn.ID, Text: row.Turn.Text, Attachment: row.Turn.Attachment, Images: len(row.Turn.Images)}
 	case row.Call != nil:
 		item.Call = callOf(row.Call)
 	case row.Step.Note != nil && row.Step.Note.Kind == run.Steering:
@@ -85,7 +85,7 @@ func receiptOf(turn *run.Turn) Receipt {
 		Denied:   receipt.Denied,
 	}
 	if turn.End != nil {
-		shown.Ended = turn.End.Reason()
+		shown.Ended, shown.Flags = turn.End.Reason(), turn.End.Flags
 	}
 	return shown
 }

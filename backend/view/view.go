@@ -83,6 +83,7 @@ type Message struct {
 	ID         string `json:"id"`
 	Text       string `json:"text"`
 	Attachment string `json:"attachment,omitempty" doc:"Piped input."`
+	Images     int    `json:"images,omitempty" doc:"How many it carries."`
 }
 
 // Reply is a model's text, in Markdown.
@@ -145,6 +146,7 @@ type Receipt struct {
 	Commands []string `json:"commands,omitempty"`
 	Changed  []string `json:"changed,omitempty"`
 	Denied   int      `json:"denied"`
+	Flags    []string `json:"flags,omitempty" doc:"What the report claims and its log does not bear out."`
 	Ended    string   `json:"ended,omitempty" doc:"Why the run ended."`
 }
 

@@ -21,4 +21,4 @@
 - {id: semver-insert, in: "npm:semver", kind: edit, prompt: "Add 'release' to the RELEASE_TYPES list in internal/constants.js.", changes: [internal/constants.js],
    check: "node -e 't = require(\"./internal/constants\").RELEASE_TYPES; process.exit(t.length == 8 && t.includes(\"release\") ? 0 : 1)'"}
 - {id: cobra-distance, in: "module:github.com/spf13/cobra", kind: search, prompt: "Which function computes the levenshtein distance between two strings?", answer: ['\bld\b']}
-- {id: cobra-command, in: "module:github.com/spf13/cobra", kind: command, prompt: "Run `wc -l args.go` and tell me the result.", answer: ['\b1[0-9]{2}\b']}
+- {id: cobra-command, in: "module:github.com/spf13/cobra", kind: command, prompt: "Run `wc -l args.go` and tell me the result.", answer: ['\b131\b'], not: ['not 131']}

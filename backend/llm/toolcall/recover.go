@@ -24,10 +24,10 @@ var (
 
 // Recover finds calls to the offered tools in a reply, and returns them with the prose before them. A call that is only
 // quoted in an explanation is not one. Never pass it a reply that was cut off: its last call may be incomplete.
-func Recover(reply string, offered []string) (prose string, calls []llm.Call) {
+func Recover(reply string, isOffered func(name string) bool) (prose string, calls []llm.Call) {
 	reply = strings.TrimSpace(reply)
 	prose, calls = parse(reply)
-	if len(calls) == 0 || slices.ContainsFunc(calls, func(call llm.Call) bool { return !slices.Contains(offered, call.Name) }) {
+	if len(calls) == 0 || slices.ContainsFunc(calls, func(call llm.Call) bool { return !isOffered(call.Name) }) {
 		return reply, nil
 	}
 	return strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(prose), "<tool_call>")), calls

@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-var offered = []string{"read", "write"}
+func offered(name string) bool { return name == "read" || name == "write" }
 
 const readCall = `{"name": "read", "arguments": {"path": "a.go"}}`
 

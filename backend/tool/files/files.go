@@ -36,7 +36,7 @@ func locate(ctx context.Context, ws *workspace.Workspace, name string) (workspac
 }
 
 func missing(ctx context.Context, ws *workspace.Workspace, name string) error {
-	advice := "Paths are relative to the workspace; glob finds a file by its name."
+	advice := "No file in the project has a name like it."
 	if likely := likelyPaths(ctx, ws, name); len(likely) > 0 {
 		advice = "Did you mean " + strings.Join(likely, " or ") + "?"
 	}

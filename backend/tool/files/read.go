@@ -55,7 +55,7 @@ func page(text string, args readArguments, outputLimit int) (tool.Result, error)
 	}
 	switch {
 	case total == 0:
-		return tool.Result{Text: "[The file is empty.]", Summary: "0 lines"}, nil
+		return tool.Result{Text: "[The file is empty.]", Summary: "0 lines", Page: &tool.Page{First: 1}}, nil
 	case first > total:
 		return tool.Result{}, fmt.Errorf("%s has only %s, so offset %d is past its end.", args.Path, tool.Count(total, "line", "lines"), first)
 	}
@@ -65,7 +65,7 @@ func page(text string, args readArguments, outputLimit int) (tool.Result, error)
 	}
 	shown := fitting(lines, outputLimit)
 	if shown == total {
-		return tool.Result{Text: text, Summary: tool.Count(total, "line", "lines")}, nil
+		return tool.Result{Text: text, Summary: tool.Count(total, "line", "lines"), Page: &tool.Page{First: 1, Count: total, Total: total}}, nil
 	}
 
 	last := first + max(shown, 1) - 1
@@ -82,5 +82,5 @@ func page(text string, args readArguments, outputLimit int) (tool.Result, error)
 	if len(notes) > 0 {
 		body += "\n[" + strings.Join(notes, " ") + "]"
 	}
-	return tool.Result{Text: body, Summary: fmt.Sprintf("lines %d-%d of %d", first, last, total)}, nil
+	return tool.Result{Text: body, Summary: fmt.Sprintf("lines %d-%d of %d", first, last, total), Page: &tool.Page{First: first, Count: shown, Total: total}}, nil
 }

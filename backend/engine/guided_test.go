@@ -1,0 +1,141 @@
+package engine_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"drover/backend/engine"
+	"drover/backend/llm/ollamatest"
+)
+
+func TestAGuidedLeadDelegatesAQuestionAboutTheProjectAndAnswersOthersItself(t *testing.T) {
+	r := newRig(t, small)
+	r.ollama.Queue(saying("It is 0.2."), saying("Paris."))
+
+	assert.Equal(t, "It is 0.2.", r.ask("What is VAT_RATE?").Answer)
+	assert.Equal(t, "Paris.", r.ask("Which city is the capital of France?").Answer)
+
+	assert.Equal(t, []string{"explorer"}, r.agents())
+	assert.Equal(t, []string{"grep VAT_RATE: ok", "read shop/tax.py: ok"}, r.calls(1))
+	assert.Empty(t, r.request(0).Tools)
+	assert.Regexp(t, `(?s)VAT_RATE = 0\.2.*What is VAT_RATE\?$`, r.request(0).Last().Content)
+}
+
+func TestAGuidedLeadPicksAmongTheAgentsThatMightFit(t *testing.T) {
+	r := newRig(t, small)
+	r.write(".drover/agents/accountant.md", "---\ndescription: Knows how prices are rounded.\n---\nCount.")
+	r.ollama.Queue(saying(`{"agent":"accountant"}`), saying("Summed."))
+
+	r.ask("What happens to the price in shop/cart.py?")
+
+	assert.Contains(t, string(r.request(0).Format), `"enum":["accountant","explorer"]`)
+	assert.Equal(t, []string{"accountant"}, r.agents())
+}
+
+func TestAGuidedEditChoosesAmongRealLinesAndIsReportedFromTheLog(t *testing.T) {
+	r := newRig(t, small)
+	r.ollama.Queue(saying(`{"old_line":"return sum(item.price for item in items)","new_line":"return sum(i.price for i in items if i)"}`))
+
+	end := r.ask("Make total() skip empty items")
+
+	assert.Contains(t, string(r.request(0).Format), `"enum":["def total(items):","return sum(item.price for item in items)"]`)
+	assert.Contains(t, r.read("shop/cart.py"), "\n    return sum(i.price for i in items if i)\n")
+	assert.Contains(t, end.Answer, "Changed `shop/cart.py:5`")
+	assert.Len(t, r.ollama.Requests(), 1)
+}
+
+func TestAChangeThatIsSpelledOutNeedsNoModel(t *testing.T) {
+	r := newRig(t, small)
+	r.write("shop/view.py", "from shop.cart import MAX_ITEMS, MAX_ITEMS_SHOWN\r\nprint(MAX_ITEMS, MAX_ITEMS)\r\n")
+
+	assert.Equal(t, "completed", r.ask("Set MAX_ITEMS to 25 and VAT_RATE to 0.19").Status)
+	assert.Equal(t, "completed", r.ask("Rename MAX_ITEMS to CART_LIMIT").Status)
+
+	assert.Equal(t, "VAT_RATE = 0.19\n", r.read("shop/tax.py"))
+	assert.Contains(t, r.read("shop/cart.py"), "CART_LIMIT = 25\n")
+	assert.Equal(t, "from shop.cart import CART_LIMIT, MAX_ITEMS_SHOWN\r\nprint(CART_LIMIT, CART_LIMIT)\r\n", r.read("shop/view.py"))
+	assert.Empty(t, r.ollama.Requests())
+}
+
+func TestAGuidedModelIsNotOfferedAChangeThatNobodyAskedFor(t *testing.T) {
+	r := newRig(t, plain)
+	r.ollama.Queue(saying(`{"action":"read"}`), saying(`{"path":"shop/tax.py"}`), saying(`{"action":"answer"}`), saying("Edit line 1."))
+
+	end := r.ask("@implementer How would I change MAX_ITEMS?")
+
+	assert.Equal(t, "Edit line 1.", end.Answer)
+	assert.Contains(t, string(r.request(0).Format), `"enum":["answer","read","grep","ls","current_time"]`)
+	assert.Contains(t, string(r.request(1).Format), `"enum":["shop/cart.py","shop/tax.py"]`)
+}
+
+func TestALargerGuidedModelChoosesItsOwnSteps(t *testing.T) {
+	r := newRig(t, plain)
+	r.ollama.Queue(
+		saying(`{"action":"replace"}`),
+		saying(`{"first_line":"def total(items):","last_line":"return sum(item.price for item in items)","new_text":"def total(items):\n    return 0"}`),
+		saying(`{"action":"create"}`), saying(`{"path":"NOTES","content":"zeroed"}`),
+		saying(`{"action":"run"}`), saying(`{"command":"cat NOTES"}`),
+		saying(`{"action":"answer"}`), saying("Done."))
+
+	assert.Equal(t, "completed", r.ask("@implementer Rewrite the sum in shop/cart.py").Status)
+
+	assert.Equal(t, "MAX_ITEMS = 20\n\n\ndef total(items):\n    return 0\n", r.read("shop/cart.py"))
+	assert.Contains(t, r.lastRequest().Last().Content, "Output of `cat NOTES`:\n```\nzeroed")
+}
+
+func TestAReplyOffTheFormChangesNothing(t *testing.T) {
+	r := newRig(t, small)
+	r.ollama.Respond(func(ollamatest.Request) ollamatest.Reply { return saying(`{"old_line":"invented","new_line":"x"}`) })
+
+	assert.Equal(t, "failed", r.ask("Fix total() in shop/cart.py").Status)
+	assert.Equal(t, []string{"read shop/cart.py: ok"}, r.calls(1))
+}
+
+func TestASmallModelIsNotAskedAboutAFileThatDoesNotExist(t *testing.T) {
+	r := newRig(t, small)
+
+	assert.Contains(t, r.ask("What does shop/carts.py do?").Answer, "does not exist. Did you mean shop/cart.py?")
+	assert.Empty(t, r.ollama.Requests())
+}
+
+func TestAGuidedEditThatIsDeniedOrForbiddenIsNotClaimed(t *testing.T) {
+	r := newRig(t, small)
+	r.newChat(engine.NewChat{})
+	message := r.start("Set MAX_ITEMS to 25")
+	r.decide(r.approvals(1)[0], "deny", "")
+	assert.Equal(t, "denied", r.end(message).Status)
+
+	r.newChat(engine.NewChat{Mode: "read-only"})
+	end := r.ask("Set MAX_ITEMS to 25")
+	assert.Equal(t, "denied", end.Status)
+	assert.Contains(t, end.Answer, "Nothing was changed")
+	assert.Contains(t, r.read("shop/cart.py"), "= 20")
+}
+
+func TestAReasonForADenialGetsAGuidedModelASecondTry(t *testing.T) {
+	r := newRig(t, small)
+	r.newChat(engine.NewChat{})
+	r.ollama.Queue(saying(`{"old_line":"MAX_ITEMS = 20","new_line":"MAX_ITEMS = 24"}`))
+	message := r.start("Set MAX_ITEMS to 25")
+
+	first := r.approvals(1)[0]
+	r.decide(first, "deny", "Make it 24.")
+	r.decide(r.approvals(1)[0], "once", "")
+
+	require.Equal(t, "completed", r.end(message).Status)
+	assert.True(t, r.request(0).Mentions("Make it 24."))
+	assert.Contains(t, r.read("shop/cart.py"), "= 24")
+}
+
+func TestGuidanceFollowsSizeUnlessTheSettingSaysOtherwise(t *testing.T) {
+	tiny := ollamatest.Model{Name: "tiny:latest", Tools: true, Parameters: 1e9}
+	for settings, want := range map[string]bool{"": true, "model:\n  guidance: off\n": false} {
+		r := newRig(t, tiny)
+		r.settings(settings)
+		r.ollama.Queue(saying("Hi."))
+		r.ask("hello")
+		assert.Equal(t, want, r.snapshot().Runs[0].Runtime.Guided)
+	}
+}
