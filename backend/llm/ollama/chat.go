@@ -14,7 +14,11 @@ import (
 
 // Encode implements llm.Host. It asks the server nothing once the model has been described.
 func (h *Host) Encode(request llm.Request) ([]byte, error) {
-	body, err := h.chatRequest(context.Background(), request)
+	model, err := h.recall(context.Background(), request.Model)
+	if err != nil {
+		return nil, err
+	}
+	body, err := model.chatRequest(request)
 	if err != nil {
 		return nil, err
 	}
@@ -23,20 +27,30 @@ func (h *Host) Encode(request llm.Request) ([]byte, error) {
 
 // Chat implements llm.Host. The stream function may be nil.
 func (h *Host) Chat(ctx context.Context, request llm.Request, stream func(llm.Delta)) (llm.Reply, error) {
-	body, err := h.chatRequest(ctx, request)
+	model, err := h.recall(ctx, request.Model)
 	if err != nil {
 		return llm.Reply{}, err
 	}
+	body, err := model.chatRequest(request)
+	if err != nil {
+		return llm.Reply{}, err
+	}
+	callsAreText := model.quirks.garblesTools && len(request.Tools) > 0
 	var (
 		content, thinking strings.Builder
 		calls             []llm.Call
 		last              api.ChatResponse
+		shown             int // bytes of content
 	)
 	err = h.client.Chat(ctx, body, func(chunk api.ChatResponse) error {
 		last = chunk
 		delta := llm.Delta{Content: chunk.Message.Content, Thinking: chunk.Message.Thinking}
 		content.WriteString(delta.Content)
 		thinking.WriteString(delta.Thinking)
+		if callsAreText {
+			prose := beforeCalls(content.String())
+			delta.Content, shown = prose[min(shown, len(prose)):], max(shown, len(prose))
+		}
 		if stream != nil && delta != (llm.Delta{}) {
 			stream(delta)
 		}
@@ -72,19 +86,15 @@ func (h *Host) Chat(ctx context.Context, request llm.Request, stream func(llm.De
 }
 
 // chatRequest sets num_ctx and no other load option, because any change to one reloads the model.
-func (h *Host) chatRequest(ctx context.Context, request llm.Request) (*api.ChatRequest, error) {
+func (m Model) chatRequest(request llm.Request) (*api.ChatRequest, error) {
 	if request.Window <= 0 || request.MaxTokens <= 0 {
 		return nil, errors.New("a request needs a positive window and reply limit, or Ollama would choose its own")
-	}
-	model, err := h.recall(ctx, request.Model)
-	if err != nil {
-		return nil, err
 	}
 	body := &api.ChatRequest{
 		Model:    request.Model,
 		Format:   request.Format,
 		Options:  map[string]any{"num_ctx": request.Window, "num_predict": request.MaxTokens},
-		Think:    &api.ThinkValue{Value: model.think(request.Effort)},
+		Think:    &api.ThinkValue{Value: m.think(request)},
 		Truncate: new(false),
 		Shift:    new(false),
 	}
@@ -98,8 +108,13 @@ func (h *Host) chatRequest(ctx context.Context, request llm.Request) (*api.ChatR
 	if body.Messages, err = encodeMessages(request.Messages); err != nil {
 		return nil, err
 	}
-	body.Tools, err = encodeTools(request.Tools)
-	return body, err
+	if body.Tools, err = encodeTools(request.Tools); err != nil {
+		return nil, err
+	}
+	if m.quirks.garblesTools {
+		spellOutTools(body, m.quirks.dropsResults)
+	}
+	return body, nil
 }
 
 func encodeMessages(messages []llm.Message) ([]api.Message, error) {
@@ -111,6 +126,9 @@ func encodeMessages(messages []llm.Message) ([]api.Message, error) {
 			Thinking:   message.Thinking,
 			ToolName:   message.ToolName,
 			ToolCallID: message.CallID,
+		}
+		for _, image := range message.Images {
+			encoded[i].Images = append(encoded[i].Images, image)
 		}
 		for index, call := range message.Calls {
 			function := api.ToolCallFunction{Index: index, Name: call.Name}

@@ -169,31 +169,51 @@ func TestStoppingAChatGivesTheContextsError(t *testing.T) {
 }
 
 func TestThinkIsTheNearestValueThatTheModelAccepts(t *testing.T) {
-	models := []ollamatest.Model{
-		{Name: "plain"},
-		{Name: "switch", Thinking: true},
-		{Name: "harmony", Thinking: true, Family: "gptoss"},
-		{Name: "levels", Thinking: true, ThinkValues: []any{false, "low", "medium", "xhigh"}},
-		{Name: "always", Thinking: true, ThinkValues: []any{true}},
-	}
-	server, host := start(t, ollamatest.Options{Models: models})
-	server.Respond(func(ollamatest.Request) ollamatest.Reply { return ollamatest.Saying("Yes.") })
-	for model, want := range map[string][]any{
-		"plain":   {false, false, false, false},
-		"switch":  {false, false, true, true},
-		"harmony": {"low", "low", "low", "high"},
-		"levels":  {false, false, "low", "xhigh"},
-		"always":  {true, true, true, true},
-	} {
-		for i, effort := range []llm.Effort{"", llm.EffortOff, llm.EffortLow, llm.EffortHigh} {
-			request := asking("Think")
-			request.Model, request.Effort = model, effort
-			_, err := host.Chat(t.Context(), request, nil)
-			require.NoError(t, err)
-			sent := server.Requests()
-			assert.Equal(t, want[i], sent[len(sent)-1].Think.Value, "%s at %q", model, effort)
+	onBothVersions(t, func(t *testing.T, server *ollamatest.Server, host *Host) {
+		server.Install(
+			ollamatest.Model{Name: "plain"},
+			ollamatest.Model{Name: "switch", Thinking: true},
+			ollamatest.Model{Name: "harmony", Thinking: true, Family: "gptoss"},
+			ollamatest.Model{Name: "levels", Thinking: true, ThinkValues: []any{false, "low", "medium", "xhigh"}},
+			ollamatest.Model{Name: "always", Thinking: true, ThinkValues: []any{true}},
+		)
+		server.Respond(func(ollamatest.Request) ollamatest.Reply { return ollamatest.Saying("Yes.") })
+		wanted := map[string][]any{
+			"plain":   {false, false, false, false, false},
+			"switch":  {false, false, true, true, true},
+			"harmony": {"low", "low", "low", "medium", "high"},
+			"levels":  {false, false, "low", "medium", "xhigh"},
+			"always":  {true, true, true, true, true},
 		}
+		if version, _ := host.Version(t.Context()); version == ollamatest.Legacy { // it lists no model's values
+			wanted["levels"], wanted["always"] = wanted["switch"], wanted["switch"]
+		}
+		for model, want := range wanted {
+			for i, effort := range []llm.Effort{"", llm.EffortOff, llm.EffortLow, llm.EffortMedium, llm.EffortHigh} {
+				request := asking("Think")
+				request.Model, request.Effort = model, effort
+				_, err := host.Chat(t.Context(), request, nil)
+				require.NoError(t, err)
+				sent := server.Requests()
+				assert.Equal(t, want[i], sent[len(sent)-1].Think.Value, "%s at %q", model, effort)
+			}
+		}
+	})
+}
+
+func TestImagesGoToAModelThatIsKnownToSee(t *testing.T) {
+	server, host := start(t, ollamatest.Options{Models: []ollamatest.Model{{Name: "scripted", Vision: true}, {Name: "blind"}}})
+	for name, sees := range map[string]bool{"scripted": true, "blind": false} {
+		info, err := host.Describe(t.Context(), name)
+		require.NoError(t, err)
+		assert.Equal(t, sees, info.Vision)
 	}
+	server.Queue(ollamatest.Saying("Two cats."))
+	request := asking("What is this?")
+	request.Messages[0].Images = [][]byte{[]byte("one"), []byte("two")}
+	_, err := host.Chat(t.Context(), request, nil)
+	require.NoError(t, err)
+	assert.Contains(t, string(server.Requests()[0].Body), `"images":["b25l","dHdv"]`)
 }
 
 func TestAServerThatIsDownOrIsNotOllamaSaysWhatToDo(t *testing.T) {

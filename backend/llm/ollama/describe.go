@@ -53,7 +53,7 @@ func (h *Host) Models(ctx context.Context) ([]Model, error) {
 	group.SetLimit(4)
 	for i, listed := range listing.Models {
 		group.Go(func() error {
-			installed[i] = h.newModel(listed, &api.ShowResponse{Capabilities: listed.Capabilities})
+			installed[i] = h.newModel(listed, &description{ShowResponse: &api.ShowResponse{Capabilities: listed.Capabilities}})
 			if installed[i].Cloud {
 				installed[i].Chat = true // describing it would contact ollama.com
 			} else if described, err := h.describe(ctx, listed); err == nil {
@@ -108,10 +108,7 @@ func (h *Host) describe(ctx context.Context, listed api.ListModelResponse) (Mode
 	h.mu.Unlock()
 	if shown == nil {
 		var err error
-		shown, err = ask(ctx, h, listed.Name, func(ctx context.Context) (*api.ShowResponse, error) {
-			return h.client.Show(ctx, &api.ShowRequest{Model: listed.Name})
-		})
-		if err != nil {
+		if shown, err = h.show(ctx, listed.Name); err != nil {
 			return Model{}, err
 		}
 	}
@@ -122,6 +119,27 @@ func (h *Host) describe(ctx context.Context, listed api.ListModelResponse) (Mode
 	h.shown[listed.Digest] = shown
 	h.known[canonical(listed.Name)] = described
 	return described, nil
+}
+
+// description is what holds for a model as long as its digest does.
+type description struct {
+	*api.ShowResponse
+	quirks quirks
+}
+
+func (h *Host) show(ctx context.Context, name string) (*description, error) {
+	shown, err := ask(ctx, h, name, func(ctx context.Context) (*api.ShowResponse, error) {
+		return h.client.Show(ctx, &api.ShowRequest{Model: name})
+	})
+	if err != nil {
+		return nil, err
+	}
+	template := goTemplate(shown)
+	if template == nil {
+		return &description{ShowResponse: shown}, nil
+	}
+	version, err := h.Version(ctx)
+	return &description{shown, findQuirks(template, version)}, err
 }
 
 // recall is Find without a call to the server for a model that has been described.

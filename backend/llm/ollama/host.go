@@ -26,8 +26,8 @@ type Host struct {
 	memory  func() Memory
 
 	mu    sync.Mutex
-	shown map[string]*api.ShowResponse // by digest
-	known map[string]Model             // by canonical name, as last described
+	shown map[string]*description // by digest
+	known map[string]Model        // by canonical name, as last described
 }
 
 var _ llm.Host = (*Host)(nil)
@@ -41,7 +41,7 @@ func New(baseURL string) *Host {
 		address: address,
 		client:  api.NewClient(address, http.DefaultClient),
 		memory:  localMemory,
-		shown:   map[string]*api.ShowResponse{},
+		shown:   map[string]*description{},
 		known:   map[string]Model{},
 	})
 	return host.(*Host)
@@ -88,18 +88,25 @@ func (h *Host) Version(ctx context.Context) (string, error) {
 	return ask(ctx, h, "", h.client.Version)
 }
 
-// LoadedWindow implements llm.Host.
+// LoadedWindow implements llm.Host. Models made from the same weights are loaded as one, under the first one's name.
 func (h *Host) LoadedWindow(ctx context.Context, model string) (int, error) {
 	loaded, err := h.Loaded(ctx)
 	if err != nil {
 		return 0, err
 	}
 	for _, running := range loaded {
-		if SameName(running.Name, model) {
+		if SameName(running.Name, model) || h.shareWeights(ctx, running.Name, model) {
 			return running.ContextLength, nil
 		}
 	}
 	return 0, nil
+}
+
+// shareWeights is false where either model cannot be described.
+func (h *Host) shareWeights(ctx context.Context, a, b string) bool {
+	first, _ := h.recall(ctx, a)
+	second, _ := h.recall(ctx, b)
+	return first.weights != "" && first.weights == second.weights
 }
 
 // Loaded lists the models that are in memory.
@@ -109,6 +116,15 @@ func (h *Host) Loaded(ctx context.Context) ([]api.ProcessModelResponse, error) {
 		return nil, err
 	}
 	return running.Models, nil
+}
+
+// Unload asks for a model to leave memory. That happens a moment later, or once its current request has ended.
+func (h *Host) Unload(ctx context.Context, model string) error {
+	_, err := ask(ctx, h, model, func(ctx context.Context) (struct{}, error) {
+		request := &api.ChatRequest{Model: model, KeepAlive: &api.Duration{}}
+		return struct{}{}, h.client.Chat(ctx, request, func(api.ChatResponse) error { return nil })
+	})
+	return err
 }
 
 // ask makes a metadata call, about a model or about none.

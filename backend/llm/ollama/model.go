@@ -19,11 +19,13 @@ type Model struct {
 	Size         int64 // bytes on disk
 	Quantization string
 	Chat         bool // false for embedding and image models
-	Vision       bool
 	Cloud        bool
 
 	// thinkValues holds the booleans and named levels that the model accepts as "think".
 	thinkValues []any
+	quirks      quirks
+	// weights names the file that the model is made from, or is empty.
+	weights string
 }
 
 // SameName reports whether two names mean one model: letter case, ":latest" and the default registry do not count.
@@ -38,9 +40,12 @@ func isCloud(listed api.ListModelResponse) bool {
 	return listed.RemoteHost != "" || tag == "cloud" || strings.HasSuffix(tag, "-cloud")
 }
 
-var numCtxLine = regexp.MustCompile(`(?m)^num_ctx\s+(\d+)`)
+var (
+	numCtxLine = regexp.MustCompile(`(?m)^num_ctx\s+(\d+)`)
+	fromLine   = regexp.MustCompile(`(?m)^FROM .*sha256.*$`)
+)
 
-func (h *Host) newModel(listed api.ListModelResponse, shown *api.ShowResponse) Model {
+func (h *Host) newModel(listed api.ListModelResponse, shown *description) Model {
 	can := func(capability model.Capability) bool { return slices.Contains(shown.Capabilities, capability) }
 	facts := architecture(shown.ModelInfo)
 	m := Model{
@@ -49,13 +54,15 @@ func (h *Host) newModel(listed api.ListModelResponse, shown *api.ShowResponse) M
 			Digest:        listed.Digest,
 			Tools:         can(model.CapabilityTools),
 			Thinking:      can(model.CapabilityThinking),
+			Vision:        can(model.CapabilityVision),
 			TrainedWindow: int(facts.number("context_length")),
 		},
 		Size:         listed.Size,
 		Quantization: listed.Details.QuantizationLevel,
 		Chat:         can(model.CapabilityCompletion),
-		Vision:       can(model.CapabilityVision),
 		Cloud:        isCloud(listed) || shown.RemoteHost != "",
+		quirks:       shown.quirks,
+		weights:      fromLine.FindString(shown.Modelfile),
 	}
 	m.Remote = m.Cloud || !h.Local()
 	if count, ok := shown.ModelInfo["general.parameter_count"].(float64); ok {
@@ -73,7 +80,7 @@ func (h *Host) newModel(listed api.ListModelResponse, shown *api.ShowResponse) M
 		m.thinkValues = []any{false}
 	case shown.Thinking.Valid():
 		m.thinkValues = shown.Thinking.Values
-	case strings.ReplaceAll(listed.Details.Family, "-", "") == "gptoss":
+	case isHarmony(listed.Details):
 		m.thinkValues = []any{"low", "medium", "high"} // older servers do not list a model's levels
 	default:
 		m.thinkValues = []any{false, true}
@@ -81,14 +88,20 @@ func (h *Host) newModel(listed api.ListModelResponse, shown *api.ShowResponse) M
 	return m
 }
 
-// think is the accepted value nearest to an effort. A model that cannot stop thinking gets its lowest level for "off".
-func (m Model) think(effort llm.Effort) any {
+// think is the accepted value nearest to a request's effort. A model that cannot stop thinking gets its lowest level
+// for "off".
+func (m Model) think(request llm.Request) any {
+	effort := cmp.Or(request.Effort, llm.EffortOff)
+	// Told false, such a model thinks all the same and the server passes that on as its answer, unless a schema stops it.
+	if effort == llm.EffortOff && m.quirks.ignoresThink && request.Format == nil {
+		effort = llm.EffortLow
+	}
 	nearest := map[llm.Effort][]any{
 		llm.EffortOff:    {false, "low"},
 		llm.EffortLow:    {"low", true, "medium"},
 		llm.EffortMedium: {"medium", true, "low"},
 		llm.EffortHigh:   {"high", "xhigh", true, "medium"},
-	}[cmp.Or(effort, llm.EffortOff)]
+	}[effort]
 	for _, value := range nearest {
 		if slices.Contains(m.thinkValues, value) {
 			return value

@@ -43,6 +43,10 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request, body json.RawMessa
 		return
 	}
 	_, _ = io.Copy(io.Discard, r.Body) // only then does the context end when the client leaves
+	if len(request.Messages) == 0 && request.KeepAlive != nil && request.KeepAlive.Duration == 0 {
+		s.unload(w, request.Model)
+		return
+	}
 	t, refusal := s.admit(request)
 	switch {
 	case refusal != nil:
@@ -60,6 +64,20 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request, body json.RawMessa
 		}
 		s.play(r.Context(), w, t, reply)
 	}
+}
+
+func (s *Server) unload(w http.ResponseWriter, name string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	m, installed := find(s.models, name)
+	if !installed {
+		refuse(w, http.StatusNotFound, notFound(name))
+		return
+	}
+	if s.active == 0 { // a model that is answering stays
+		delete(s.runners, m.Name)
+	}
+	send(w, api.ChatResponse{Model: name, Done: true, DoneReason: "unload"})
 }
 
 // admit records a request, checks it, loads its model and fits it to the window.

@@ -22,6 +22,7 @@ type Model struct {
 	Name      string
 	Tools     bool
 	Thinking  bool
+	Vision    bool
 	Embedding bool
 	Cloud     bool
 
@@ -31,6 +32,8 @@ type Model struct {
 	TrainedWindow   int    // 32,768 if zero
 	PreferredWindow int    // the num_ctx of its Modelfile
 	Template        string
+	// OnCPU is how many bytes of the loaded model are not on the GPU.
+	OnCPU int64
 	// ThinkValues are the values of think that Current advertises.
 	ThinkValues []any
 	// Architecture adds to model_info, under the family's prefix. Without it the cost of a context is unknown, which
@@ -98,6 +101,9 @@ func (m Model) capabilities() []model.Capability {
 	if m.Thinking {
 		capabilities = append(capabilities, model.CapabilityThinking)
 	}
+	if m.Vision {
+		capabilities = append(capabilities, model.CapabilityVision)
+	}
 	return capabilities
 }
 
@@ -122,7 +128,7 @@ func (s *Server) ps(w http.ResponseWriter, _ *http.Request) {
 	for _, m := range s.models {
 		if loaded := s.runners[m.Name]; loaded != nil {
 			running.Models = append(running.Models, api.ProcessModelResponse{
-				Name: m.Name, Model: m.Name, Digest: m.digest(), Size: m.Size, SizeVRAM: m.Size, ContextLength: loaded.window,
+				Name: m.Name, Model: m.Name, Digest: m.digest(), Size: m.Size, SizeVRAM: m.Size - m.OnCPU, ContextLength: loaded.window,
 			})
 		}
 	}
