@@ -303,3 +303,9 @@ func TestChatsAreListedShownAndDeleted(t *testing.T) {
 	assert.Equal(t, "[]\n", u.run("chats", "list", "--json").stdout)
 	assert.Equal(t, 1, u.run("chats", "show", chat).code)
 }
+
+func TestAReportThatItsLogDoesNotBearOutIsFlaggedOnStderr(t *testing.T) {
+	u := newUser(t)
+	u.scriptDelegation(ollamatest.Saying("The guard is in auth/guard.py:7."))
+	assert.Contains(t, u.run("run", "Where is the guard?").stderr, "! [explorer] Warning: It cites auth/guard.py")
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"drover/backend/check"
 	"drover/backend/engine"
 	"drover/backend/feed"
 	"drover/backend/models"
@@ -23,6 +24,7 @@ type Services struct {
 	Feed    *feed.Feed
 	Engine  *engine.Engine
 	Models  *models.Manager
+	Checks  *check.Checker
 	Process Process
 }
 

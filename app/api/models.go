@@ -7,6 +7,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"drover/backend/check"
 	"drover/backend/models"
 )
 
@@ -23,6 +24,22 @@ type NewModel struct {
 	Environ []string `json:"environ,omitempty" doc:"The client's environment. It is never stored."`
 }
 
+// NewCheck asks for a model to be checked.
+type NewCheck struct {
+	Model   string   `json:"model,omitempty" doc:"The one that a new chat would use, if empty."`
+	Environ []string `json:"environ,omitempty" doc:"The client's environment. It is never stored."`
+}
+
+// ModelName names a model in a query, since a name can hold slashes.
+type ModelName struct {
+	Name string `query:"name" required:"true" minLength:"1"`
+}
+
+type modelOnHost struct {
+	OllamaHost
+	ModelName
+}
+
 func (s Services) registerModels(api huma.API) {
 	route(api, http.MethodGet, "/models", "Describe Ollama, its models, downloads and suggestions",
 		func(ctx context.Context, in *OllamaHost) (models.ModelOverview, error) {
@@ -37,11 +54,27 @@ func (s Services) registerModels(api huma.API) {
 		})
 
 	action(api, http.MethodDelete, "/models", "Remove a model",
-		func(ctx context.Context, in *struct {
-			OllamaHost
-			Name string `query:"name" required:"true" minLength:"1"`
-		}) error {
+		func(ctx context.Context, in *modelOnHost) error {
 			return withRefusal(s.Models.Remove(ctx, in.Name, in.environ()))
+		})
+
+	action(api, http.MethodPost, "/models/unload", "Take a model out of memory",
+		func(ctx context.Context, in *modelOnHost) error {
+			return withRefusal(s.Models.Unload(ctx, in.Name, in.environ()))
+		})
+
+	route(api, http.MethodPost, "/checks", "Begin to check a model; its result arrives in the list of models",
+		func(ctx context.Context, in *struct{ Body NewCheck }) (check.Progress, error) {
+			return s.Checks.Start(ctx, in.Body.Model, in.Body.Environ)
+		})
+
+	route(api, http.MethodGet, "/checks", "List the checks that run or could not be finished",
+		func(context.Context, *struct{}) ([]check.Progress, error) { return s.Checks.List(), nil })
+
+	action(api, http.MethodDelete, "/checks", "Cancel a model's check, or dismiss one that could not be finished",
+		func(_ context.Context, in *ModelName) error {
+			s.Checks.Cancel(in.Name)
+			return nil
 		})
 
 	route(api, http.MethodGet, "/downloads", "List the downloads, without asking Ollama anything",

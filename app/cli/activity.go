@@ -42,7 +42,7 @@ func (a *activity) show(runs transcript, run view.Run) {
 		case item.Notice != nil:
 			a.screen.line(noticeLine(run.Agent, item.Notice))
 		case item.End != nil:
-			a.screen.line(receiptLine(run.Agent, item.End))
+			a.screen.line(receiptLines(run.Agent, item.End))
 		}
 		a.shown[key] = finished
 	}

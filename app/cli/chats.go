@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"drover/app/client"
+	"drover/backend/tool"
 	"drover/backend/view"
 )
 
@@ -52,6 +53,9 @@ func printRun(out io.Writer, runs transcript, run view.Run) {
 	for _, item := range run.Items {
 		switch {
 		case item.Message != nil && run.Agent == leadAgent:
+			if count := item.Message.Images; count > 0 {
+				fmt.Fprintf(out, "> [%s]\n", tool.Count(count, "image", "images"))
+			}
 			fmt.Fprintf(out, "> %s\n\n", strings.ReplaceAll(plain(item.Message.Text), "\n", "\n> "))
 		case item.Reply != nil && item.Reply.Text != "":
 			fmt.Fprintf(out, "%s\n\n", strings.TrimSpace(plain(item.Reply.Text)))
@@ -64,7 +68,7 @@ func printRun(out io.Writer, runs transcript, run view.Run) {
 		case item.Notice != nil:
 			fmt.Fprintln(out, noticeLine(run.Agent, item.Notice))
 		case item.End != nil:
-			fmt.Fprintln(out, receiptLine(run.Agent, item.End))
+			fmt.Fprintln(out, receiptLines(run.Agent, item.End))
 			if item.End.Problem != nil {
 				fmt.Fprintln(out, plain(item.End.Problem.Message))
 			}

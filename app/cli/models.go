@@ -4,19 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
-	"github.com/charmbracelet/x/ansi"
 	"github.com/ollama/ollama/format"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"drover/app/api"
 	"drover/app/client"
@@ -24,14 +20,22 @@ import (
 )
 
 func modelsCommand() *cobra.Command {
-	command := group("models", "List, add and remove models",
+	command := group("models", "List, add, check and remove models",
 		withJSON(&cobra.Command{Use: "list", Short: "List the installed models", Args: cobra.NoArgs, RunE: withClient(listModels)}),
 		&cobra.Command{
 			Use: "add SOURCE", Short: "Add a model from Ollama's library, Hugging Face, or a GGUF file or folder",
 			Example: "  drover models add qwen3.5:9b\n  drover models add hf.co/unsloth/Qwen3.5-4B-GGUF:Q4_K_M\n  drover models add ./model.gguf",
 			Args:    cobra.ExactArgs(1), RunE: withClient(addModel),
 		},
-		&cobra.Command{Use: "remove NAME...", Aliases: []string{"rm"}, Short: "Delete models from Ollama", Args: cobra.MinimumNArgs(1), RunE: withClient(removeModels)},
+		checkCommand(),
+		&cobra.Command{
+			Use: "unload NAME...", Short: "Take models out of memory",
+			Args: cobra.MinimumNArgs(1), RunE: forEachModel(http.MethodPost, "/api/models/unload", "Unloaded"),
+		},
+		&cobra.Command{
+			Use: "remove NAME...", Aliases: []string{"rm"}, Short: "Delete models from Ollama",
+			Args: cobra.MinimumNArgs(1), RunE: forEachModel(http.MethodDelete, "/api/models", "Removed"),
+		},
 	)
 	command.RunE = withClient(listModels)
 	return withJSON(command)
@@ -69,7 +73,7 @@ func listModels(cmd *cobra.Command, engine *client.Client, _ []string) error {
 		listed = append(listed, listedModel{model, model.Name == overview.Default})
 	}
 	if len(listed) > 0 || wantsJSON(cmd) {
-		if err := printList(cmd, listed, []string{"NAME", "SIZE", "CONTEXT", "ABILITIES", "STATE"}, modelRow); err != nil {
+		if err := printList(cmd, listed, []string{"NAME", "SIZE", "CONTEXT", "ABILITIES", "STATE", "CHECK"}, modelRow); err != nil {
 			return err
 		}
 	}
@@ -94,7 +98,19 @@ func modelRow(model listedModel) []string {
 	return []string{
 		model.Name, size, window,
 		joinSet([]string{"chat", "tools", "thinking", "vision"}, model.Chat, model.Tools, model.Thinking, model.Vision),
-		joinSet([]string{"default", "loaded", "cloud", "remote"}, model.Default, model.Loaded, model.Cloud, model.Remote && !model.Cloud),
+		joinSet([]string{"default", loadedLabel(model.Loaded), "cloud", "remote"}, model.Default, model.Loaded != nil, model.Cloud, model.Remote && !model.Cloud),
+		checkCell(model.Check),
+	}
+}
+
+func loadedLabel(loaded *models.LoadedModel) string {
+	switch {
+	case loaded == nil:
+		return ""
+	case loaded.Spilled > 0:
+		return fmt.Sprintf("loaded at %d (%s, %d%% on the CPU)", loaded.Window, format.HumanBytes(loaded.Size), loaded.Spilled)
+	default:
+		return fmt.Sprintf("loaded at %d (%s)", loaded.Window, format.HumanBytes(loaded.Size))
 	}
 }
 
@@ -127,14 +143,11 @@ func downloadModel(cmd *cobra.Command, engine *client.Client, source string) (st
 	if err := engine.Call(ctx, http.MethodPost, "/api/models", api.NewModel{Source: source, Environ: os.Environ()}, &download); err != nil {
 		return "", err
 	}
-	progress := progressLine{out: cmd.ErrOrStderr(), live: term.IsTerminal(int(os.Stderr.Fd()))}
-	ended, err := followDownload(ctx, engine, download.ID, progress.show)
+	progress := newProgressLine(cmd)
+	ended, err := followDownload(ctx, engine, download.ID, progress)
 	progress.clear()
 	if ctx.Err() != nil || err == nil {
-		// This stops a download that still runs, and takes one that has been reported here off the Models page.
-		leaving, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)
-		defer cancel()
-		if err := engine.Call(leaving, http.MethodDelete, "/api/downloads/"+download.ID, nil, nil); err != nil {
+		if err := dismiss(ctx, engine, "/api/downloads/"+download.ID); err != nil {
 			return "", err
 		}
 	}
@@ -151,70 +164,48 @@ func downloadModel(cmd *cobra.Command, engine *client.Client, source string) (st
 	return ended.Model, nil
 }
 
-func followDownload(ctx context.Context, engine *client.Client, id string, show func(models.Download)) (models.Download, error) {
-	for cursor := ""; ; {
-		changes, err := engine.Feed(ctx, cursor, "")
-		if err != nil {
-			return models.Download{}, err
+func followDownload(ctx context.Context, engine *client.Client, id string, progress *progressLine) (models.Download, error) {
+	var latest models.Download
+	err := watchList(ctx, engine, "/api/downloads", func(downloads []models.Download) (ended bool) {
+		latest = models.Download{}
+		if at := slices.IndexFunc(downloads, func(d models.Download) bool { return d.ID == id }); at >= 0 {
+			latest = downloads[at]
 		}
-		cursor = changes.Cursor
-		if len(changes.Topics) == 0 {
-			continue
+		if latest.State == models.Downloading {
+			progress.show(downloadLine(latest))
 		}
-		downloads, err := client.Get[[]models.Download](ctx, engine, "/api/downloads")
-		if err != nil {
-			return models.Download{}, err
-		}
-		i := slices.IndexFunc(downloads, func(d models.Download) bool { return d.ID == id })
-		if i < 0 {
-			return models.Download{}, errors.New("The download was stopped from elsewhere. Add the model again to go on.")
-		}
-		if downloads[i].State != models.Downloading {
-			return downloads[i], nil
-		}
-		show(downloads[i])
+		return latest.State != models.Downloading
+	})
+	if err == nil && latest.ID == "" {
+		err = errors.New("The download was stopped from elsewhere. Add the model again to go on.")
 	}
+	return latest, err
 }
 
-// progressLine redraws one line on a terminal. Elsewhere it prints a line for each step and each tenth of it.
-type progressLine struct {
-	out  io.Writer
-	live bool
-	last string
+// downloadLine has a milestone for each step and each tenth of it.
+func downloadLine(download models.Download) (line, milestone string) {
+	if download.Total == 0 {
+		return download.Step + "…", download.Step
+	}
+	percent := download.Completed * 100 / download.Total
+	line = fmt.Sprintf("%s %d%% (%s of %s)", download.Step, percent, format.HumanBytes(download.Completed), format.HumanBytes(download.Total))
+	return line, fmt.Sprint(download.Step, percent/10)
 }
 
-func (p *progressLine) show(download models.Download) {
-	line, milestone := download.Step+"…", download.Step
-	if download.Total > 0 {
-		percent := download.Completed * 100 / download.Total
-		line = fmt.Sprintf("%s %d%% (%s of %s)", download.Step, percent, format.HumanBytes(download.Completed), format.HumanBytes(download.Total))
-		milestone = fmt.Sprint(download.Step, percent/10)
-	}
-	if p.live {
-		fmt.Fprint(p.out, "\r", line, ansi.EraseLineRight)
-	} else if milestone != p.last {
-		fmt.Fprintln(p.out, line)
-	}
-	p.last = milestone
-}
-
-func (p *progressLine) clear() {
-	if p.live {
-		fmt.Fprint(p.out, "\r", ansi.EraseLineRight)
-	}
-}
-
-func removeModels(cmd *cobra.Command, engine *client.Client, names []string) error {
-	if err := startOllama(cmd.Context(), engine); err != nil {
-		return err
-	}
-	for _, name := range names {
-		query := modelsQuery()
-		query.Set("name", name)
-		if err := engine.Call(cmd.Context(), http.MethodDelete, "/api/models?"+query.Encode(), nil, nil); err != nil {
+// forEachModel is a command that makes one call for each model named, and reports it as done.
+func forEachModel(method, path, done string) func(*cobra.Command, []string) error {
+	return withClient(func(cmd *cobra.Command, engine *client.Client, names []string) error {
+		if err := startOllama(cmd.Context(), engine); err != nil {
 			return err
 		}
-		cmd.PrintErrln("Removed", oneLine(name))
-	}
-	return nil
+		for _, name := range names {
+			query := modelsQuery()
+			query.Set("name", name)
+			if err := engine.Call(cmd.Context(), method, path+"?"+query.Encode(), nil, nil); err != nil {
+				return err
+			}
+			cmd.PrintErrln(done, oneLine(name))
+		}
+		return nil
+	})
 }

@@ -15,7 +15,7 @@ import (
 
 type runFlags struct {
 	agent, model, mode, dir, chat string
-	allow                         []string
+	allow, images                 []string
 	retry, leadModel              bool
 }
 
@@ -41,6 +41,7 @@ func runCommand() *cobra.Command {
 	set.StringVar(&flags.model, "model", "", "the chat's `model` (default: the one in the settings)")
 	set.StringVar(&flags.mode, "mode", "", "the chat's `mode`: read-only, ask or auto (default: the one in the settings)")
 	set.StringSliceVar(&flags.allow, "allow", nil, "approve this `tool`'s calls in advance; can be repeated")
+	set.StringArrayVar(&flags.images, "image", nil, "attach this PNG, JPEG or WebP `file`; can be repeated")
 	set.StringVar(&flags.dir, "dir", "", "the `folder` to work in (default: the current one)")
 	set.StringVar(&flags.chat, "chat", "", "continue the chat with this `id`")
 	set.BoolVar(&flags.retry, "retry", false, "send the chat's last message again, in place of a prompt")
@@ -107,6 +108,10 @@ func (r *runner) run(prompt string) (runResult, error) {
 func (r *runner) compose(ctx context.Context, prompt string) (engine.UserMessage, error) {
 	message := engine.UserMessage{
 		Text: prompt, Agent: r.flags.agent, Allow: r.flags.allow, LeadModel: r.flags.leadModel, Unattended: r.keyboard == nil,
+	}
+	var err error
+	if message.Images, err = readImages(r.flags.images); err != nil {
+		return message, err
 	}
 	if r.flags.retry {
 		return r.lastMessage(ctx, message)

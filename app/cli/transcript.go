@@ -63,7 +63,12 @@ func noticeLine(agent string, notice *view.Notice) string {
 	return activityLine("!", agent, notice.Text)
 }
 
-func receiptLine(agent string, end *view.End) string {
+// receiptLines ends with a warning for each claim that the run's log does not bear out.
+func receiptLines(agent string, end *view.End) string {
 	parts := slices.DeleteFunc([]string{end.Status, end.Receipt.Summary, end.Model}, func(part string) bool { return part == "" })
-	return activityLine("■", agent, strings.Join(parts, " · "))
+	lines := []string{activityLine("■", agent, strings.Join(parts, " · "))}
+	for _, flag := range end.Receipt.Flags {
+		lines = append(lines, activityLine("!", agent, "Warning: "+flag))
+	}
+	return strings.Join(lines, "\n")
 }

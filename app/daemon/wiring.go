@@ -6,6 +6,7 @@ import (
 	"log"
 
 	"drover/app/api"
+	"drover/backend/check"
 	"drover/backend/config"
 	"drover/backend/engine"
 	"drover/backend/feed"
@@ -22,14 +23,15 @@ type parts struct{ api.Services }
 
 func assemble(ctx context.Context, home string) (*parts, error) {
 	changes := feed.New()
-	manager := models.New(home, changes)
+	manager, checked := models.New(home, changes), check.RecordsIn(home)
 	core, err := engine.Open(engine.Options{
 		Home: home,
 		Feed: changes,
 		Host: func(settings config.Settings, environ []string) llm.Host {
 			return startedHost{ollama.New(ollama.Address(settings.Model.BaseURL, environ)), manager, environ}
 		},
-		Tools: func(mode policy.Mode) []tool.Tool { return builtin.Tools(home, mode) },
+		Tools:      func(mode policy.Mode) []tool.Tool { return builtin.Tools(home, mode) },
+		CallsTools: checked.CallsTools,
 	})
 	if err != nil {
 		manager.Close()
@@ -40,12 +42,13 @@ func assemble(ctx context.Context, home string) (*parts, error) {
 			log.Print(err)
 		}
 	}()
-	return &parts{api.Services{Home: home, Feed: changes, Engine: core, Models: manager}}, nil
+	return &parts{api.Services{Home: home, Feed: changes, Engine: core, Models: manager, Checks: check.New(core, checked, changes)}}, nil
 }
 
-func (p *parts) busy() bool { return p.Engine.Busy() || p.Models.Busy() }
+func (p *parts) busy() bool { return p.Engine.Busy() || p.Models.Busy() || p.Checks.Busy() }
 
 func (p *parts) close() error {
+	p.Checks.Close()
 	p.Models.Close()
 	return p.Engine.Close()
 }

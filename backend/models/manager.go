@@ -16,6 +16,7 @@ import (
 
 	"github.com/ollama/ollama/api"
 
+	"drover/backend/check"
 	"drover/backend/config"
 	"drover/backend/feed"
 	"drover/backend/llm"
@@ -101,9 +102,17 @@ type InstalledModel struct {
 	Tools        bool   `json:"tools"`
 	Thinking     bool   `json:"thinking"`
 	Vision       bool   `json:"vision"`
-	Loaded       bool   `json:"loaded"`
 	Remote       bool   `json:"remote" doc:"Requests to it leave this machine."`
 	Cloud        bool   `json:"cloud" doc:"It runs at ollama.com."`
+
+	Loaded *LoadedModel `json:"loaded,omitempty" doc:"Present while it is in memory."`
+	Check  *CheckResult `json:"check,omitempty" doc:"Present if these weights and this template have been checked."`
+}
+
+// CheckResult is a model's latest check, and what follows from it under the present settings.
+type CheckResult struct {
+	check.Result
+	Verdict string `json:"verdict"`
 }
 
 // Overview describes the host and its models. A host that does not answer is a state, not an error.
@@ -121,7 +130,7 @@ func (m *Manager) Overview(ctx context.Context, environ []string) (ModelOverview
 		Chosen:    settings.Model.Name != "",
 	}
 	if overview.Host.State == Running {
-		if err := overview.list(ctx, host); err != nil {
+		if err := overview.list(ctx, host, check.RecordsIn(m.home), settings.Model.Guidance); err != nil {
 			overview.Host.State, overview.Host.Advice = Unreachable, err.Error()
 		}
 	}
@@ -131,7 +140,7 @@ func (m *Manager) Overview(ctx context.Context, environ []string) (ModelOverview
 	return overview, ctx.Err()
 }
 
-func (o *ModelOverview) list(ctx context.Context, host *ollama.Host) error {
+func (o *ModelOverview) list(ctx context.Context, host *ollama.Host, checks check.Records, guidance config.Guidance) error {
 	installed, err := host.Models(ctx)
 	if err != nil {
 		return err
@@ -147,11 +156,15 @@ func (o *ModelOverview) list(ctx context.Context, host *ollama.Host) error {
 		if ollama.SameName(model.Name, o.Default) {
 			o.Default = model.Name
 		}
-		o.Models = append(o.Models, InstalledModel{
+		listed := InstalledModel{
 			Name: model.Name, Size: model.Size, Parameters: model.Parameters, Quantization: model.Quantization, Window: model.TrainedWindow,
 			Chat: model.Chat, Tools: model.Tools, Thinking: model.Thinking, Vision: model.Vision, Remote: model.Remote, Cloud: model.Cloud,
-			Loaded: slices.ContainsFunc(loaded, func(running api.ProcessModelResponse) bool { return running.Name == model.Name }),
-		})
+			Loaded: findLoaded(loaded, model.Name, host.Memory()),
+		}
+		if result, checked := checks.Find(model.Digest); checked {
+			listed.Check = &CheckResult{result, result.Verdict(guidance)}
+		}
+		o.Models = append(o.Models, listed)
 	}
 	slices.SortFunc(o.Models, func(a, b InstalledModel) int {
 		return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name))
@@ -167,12 +180,17 @@ func (m *Manager) Remove(ctx context.Context, name string, environ []string) err
 	}
 	m.awaitStart()
 	err = host.Explain(ctx, name, host.Client().Delete(ctx, &api.DeleteRequest{Model: strings.TrimSpace(name)}))
-	switch {
-	case errors.Is(err, llm.ErrModelMissing):
-		return refuse("No model named %s is installed. `drover models` lists those that are.", name)
-	case err != nil:
-		return refusal{err}
+	if err != nil {
+		return refuseFor(name, err)
 	}
 	m.feed.Publish(feed.Models)
 	return nil
+}
+
+// refuseFor passes on the host's error about a model, without the advice to download one that is missing.
+func refuseFor(name string, err error) error {
+	if errors.Is(err, llm.ErrModelMissing) {
+		return refuse("No model named %s is installed. `drover models` lists those that are.", name)
+	}
+	return refusal{err}
 }

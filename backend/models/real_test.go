@@ -14,6 +14,7 @@ import (
 
 	"drover/backend/llm"
 	"drover/backend/llm/ollama"
+	"drover/backend/llm/ollamatest"
 	"drover/backend/models/modelstest"
 )
 
@@ -88,5 +89,70 @@ func TestRealOllama(t *testing.T) {
 		require.NoError(t, err)
 		assert.Contains(t, shown.Template, "<|im_start|>assistant")
 		assert.Contains(t, shown.Parameters, "<|im_end|>")
+
+		t.Run("and its tools arrive as JSON whatever template it is given", func(t *testing.T) {
+			testToolTemplates(t, ollama.New(other), name)
+		})
 	})
+
+	t.Run("a model is unloaded", func(t *testing.T) {
+		_, err := host.Chat(t.Context(), asking(question), nil)
+		require.NoError(t, err)
+		require.NoError(t, modelstest.Manager(t, url).Unload(t.Context(), model, nil))
+		loaded, err := host.Loaded(t.Context())
+		require.NoError(t, err)
+		assert.Empty(t, loaded)
+	})
+}
+
+// testToolTemplates has the server render what a plain client would send, and what the host sends.
+func testToolTemplates(t *testing.T, host *ollama.Host, base string) {
+	const definition = `"name":"read","description":"Read a file.","parameters":{"type":"object","properties":{"path":{"type":"string"}}}`
+	request := llm.Request{
+		Window: 512, MaxTokens: 8,
+		Tools: []llm.ToolSpec{{Name: "read", Description: "Read a file.", Parameters: json.RawMessage(`{"type":"object","properties":{"path":{"type":"string"}}}`)}},
+		Messages: []llm.Message{
+			{Role: llm.User, Content: "What is in the notes?"},
+			{Role: llm.Assistant, Calls: []llm.Call{{Name: "read", Args: json.RawMessage(`{"path":"notes.txt"}`)}}},
+			{Role: llm.Tool, ToolName: "read", Content: "Buy quinces."},
+		},
+	}
+	install := func(name, template string) (body api.ChatRequest) {
+		create := &api.CreateRequest{Model: name, From: base, Template: template}
+		require.NoError(t, host.Client().Create(t.Context(), create, func(api.ProgressResponse) error { return nil }))
+		request.Model = name
+		encoded, err := host.Encode(request)
+		require.NoError(t, err)
+		require.NoError(t, json.Unmarshal(encoded, &body))
+		return body
+	}
+	render := func(body api.ChatRequest, model string) (prompt string) {
+		body.Model, body.DebugRenderOnly = model, true
+		require.NoError(t, host.Client().Chat(t.Context(), &body, func(response api.ChatResponse) error {
+			prompt = response.DebugInfo.RenderedTemplate
+			return nil
+		}))
+		return prompt
+	}
+
+	plain := install("sound", ollamatest.TemplateListing(`{{ .Tools }}`))
+	require.NotEmpty(t, plain.Tools, "a sound template is left to do its work")
+	for name, template := range map[string]string{
+		"each-json":     ollamatest.TemplateListing(`{{ range .Tools }}{{ json . }}{{ end }}`),
+		"each-tool":     ollamatest.TemplateListing(`{{ range .Tools }}{{ . }}{{ end }}`),
+		"each-function": ollamatest.TemplateListing(`{{ range .Tools }}{{ .Function }}{{ end }}`),
+		"forgetful":     ollamatest.ForgetfulTemplate,
+	} {
+		body := install(name, template)
+		assert.Equal(t, strings.Contains(render(plain, name), definition), len(body.Tools) > 0, "the host's finding on %s", name)
+		prompt := render(body, name)
+		for _, part := range []string{definition, `{"path":"notes.txt"}`, "Buy quinces."} {
+			assert.Contains(t, prompt, part, name)
+		}
+		_, err := host.Chat(t.Context(), request, nil)
+		assert.NoError(t, err, name)
+		window, err := host.LoadedWindow(t.Context(), name)
+		require.NoError(t, err)
+		assert.Equal(t, 512, window, "%s shares its weights with the model that was loaded first", name)
+	}
 }

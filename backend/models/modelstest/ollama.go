@@ -53,13 +53,20 @@ func RealOllamaWith(t testing.TB, source string) (url, model string) {
 	return url, Add(t, url, source)
 }
 
-// Add adds a model to the Ollama at a URL, and returns its name.
-func Add(t testing.TB, url, source string) string {
+// Manager manages the Ollama at a URL until the test ends.
+func Manager(t testing.TB, url string) *models.Manager {
 	t.Helper()
 	home := t.TempDir()
 	require.NoError(t, os.WriteFile(config.SettingsPath(home), fmt.Appendf(nil, "model:\n  base_url: %s\n", url), 0o600))
 	manager := models.New(home, feed.New())
-	defer manager.Close()
+	t.Cleanup(manager.Close)
+	return manager
+}
+
+// Add adds a model to the Ollama at a URL, and returns its name.
+func Add(t testing.TB, url, source string) string {
+	t.Helper()
+	manager := Manager(t, url)
 	download, err := manager.Add(t.Context(), source, nil)
 	require.NoError(t, err)
 	download, err = manager.Await(t.Context(), download.ID)
