@@ -89,7 +89,27 @@ test("the Enter that confirms an input method's text does not send, and the next
 
 test("a file that is not text is refused by name", async ({ page }) => {
   const buffer = Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0]);
-  await page.locator("input[type=file]").setInputFiles({ name: "shot.png", mimeType: "image/png", buffer });
-  await expect(page.getByText("shot.png is not a text file.").first()).toBeVisible();
+  await page
+    .locator("input[type=file]")
+    .setInputFiles({ name: "shot.bin", mimeType: "application/octet-stream", buffer });
+  await expect(page.getByText("shot.bin is not a text file.").first()).toBeVisible();
   await expect(page.getByRole("list", { name: "Attachments" })).toBeHidden();
+});
+
+test("/compact puts a summary in place of the earlier messages", async ({ page, ollama }) => {
+  await composer(page).fill("/compact");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("alert")).toContainText("nothing to compact yet");
+
+  await ollama.queue(saying("A long reply."), saying("They said hello."), saying("Still here."));
+  await send(page, "Hello");
+  await turnEnded(page);
+  await composer(page).fill("/comp");
+  await page.keyboard.press("Enter");
+  await expect(transcript(page)).toContainText("They said hello.");
+  await send(page, "And now?");
+  await expect(transcript(page)).toContainText("Still here.");
+  const latest = (await ollama.requests()).at(-1);
+  expect(latest).toContain("They said hello.");
+  expect(latest).not.toContain("A long reply.");
 });

@@ -143,3 +143,11 @@ test("in the smallest window a long diff leaves the buttons in reach, and Activi
   await expect(pane(page, "implementer")).toBeHidden();
   await expect(dock(page)).toBeVisible();
 });
+
+test("a report that cites what its run never saw carries a warning", async ({ page, ollama }) => {
+  await ollama.queue(calling("read", { path: "README.md" }), saying("It is set in `billing/rates.py:12`."));
+  await send(page, "@explorer Where is the rate set?");
+  const card = page.getByRole("article", { name: "explorer task" });
+  await expect(card.getByRole("status").filter({ hasText: "It cites billing/rates.py" })).toBeVisible();
+  await expectAccessible(page);
+});

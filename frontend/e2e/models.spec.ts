@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { button, expect, expectAccessible, test } from "./harness";
+import { button, expect, expectAccessible, saying, send, test, turnEnded } from "./harness";
 
 const row = (page: Page, section: string, name: string) =>
   page.getByRole("region", { name: section }).getByRole("listitem", { name, exact: true });
@@ -69,5 +69,52 @@ test.describe("the Models page", () => {
     await button(page, "Start Ollama").click();
     await expect(row(page, "Installed", "scripted:latest")).toBeVisible();
     await expect(page.getByText("Ollama · ready")).toBeVisible();
+  });
+});
+
+test.describe("a model that is too big for the GPU and has no tools", () => {
+  test.use({ ollamaOptions: { models: [{ name: "plain:12b", onCPU: 4e8 }] } });
+
+  test("is shown in memory with its spill, and is unloaded", async ({ page, ollama }) => {
+    await ollama.queue(saying('{"agent":"none"}'), saying("Hello."), saying("Hello."));
+    await send(page, "Hi");
+    await turnEnded(page);
+    await openModels(page);
+    const loaded = row(page, "In memory", "plain:12b");
+    await expect(loaded).toContainText("40% on the CPU");
+    await expect(loaded).toContainText("16k context");
+    await expectAccessible(page);
+    await button(loaded, "Unload").click();
+    await expect(page.getByRole("region", { name: "In memory" })).toBeHidden();
+  });
+
+  test("is checked, after a check that was cancelled and one that failed", async ({ page, ollama }) => {
+    await openModels(page);
+    const model = row(page, "Installed", "plain:12b");
+    await ollama.queue(saying('{"path":"staff/holidays.csv"}'), saying("", { hold: "for ever" }));
+    await button(model, "Check").click();
+    await expect(model.getByRole("status")).toHaveText("Can it call tools when guided?");
+    await expectAccessible(page);
+    await button(model, "Cancel").click();
+    await expect(model.getByRole("status")).toBeHidden();
+
+    await ollama.queue({ fault: "runner-crash" });
+    await button(model, "Check").click();
+    await expect(model.getByRole("alert")).toContainText("The check was not finished.");
+
+    const forms = [
+      { path: "staff/holidays.csv" },
+      { path: "docs/prices.md" },
+      { agent: "test-writer" },
+      { agent: "translator" },
+      { line: "PEAK_HEAT = 1240" },
+    ];
+    await ollama.queue(...forms.map((form) => saying(JSON.stringify(form))), saying("Once there was a ferry."));
+    await button(model, "Check").click();
+    await expect(model).toContainText("Drover guides this model. Even guided, do not count on it to edit.");
+    await button(model, /writes 50 tokens a second/).click();
+    await expect(model.getByRole("row", { name: /^delegate/ })).toContainText("Yes");
+    await expect(model.getByRole("row", { name: /^edit/ })).toContainText("it said “PEAK_HEAT = 1240”");
+    await expectAccessible(page);
   });
 });

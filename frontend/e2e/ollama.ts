@@ -6,7 +6,15 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 
 /** The fields of ollamatest.Model that the tests use. `pullDelay` is in nanoseconds. */
-export type Model = { name: string; tools?: boolean; thinking?: boolean; cloud?: boolean; pullDelay?: number };
+export type Model = {
+  name: string;
+  tools?: boolean;
+  thinking?: boolean;
+  vision?: boolean;
+  cloud?: boolean;
+  onCPU?: number;
+  pullDelay?: number;
+};
 
 /** Without `models`, one called scripted:latest is installed. Those of `library` can be downloaded. */
 export type OllamaOptions = { models?: Model[]; library?: Model[] };

@@ -75,6 +75,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/chats/{chat}/compact": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Replace what the model sees of a chat by a summary */
+        post: operations["post-chats-by-chat-compact"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/chats/{chat}/messages": {
         parameters: {
             query?: never;
@@ -104,6 +121,23 @@ export interface paths {
         post?: never;
         /** Withdraw a queued message */
         delete: operations["delete-chats-by-chat-messages-by-message"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/messages/{message}/images": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a message's images as data URLs */
+        get: operations["get-chats-by-chat-messages-by-message-images"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -173,6 +207,25 @@ export interface paths {
         post: operations["post-chats-by-chat-undo"];
         /** Keep the edits of abandoned turns */
         delete: operations["delete-chats-by-chat-undo"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/checks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the checks that run or could not be finished */
+        get: operations["get-checks"];
+        put?: never;
+        /** Begin to check a model; its result arrives in the list of models */
+        post: operations["post-checks"];
+        /** Cancel a model's check, or dismiss one that could not be finished */
+        delete: operations["delete-checks"];
         options?: never;
         head?: never;
         patch?: never;
@@ -384,6 +437,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/models/unload": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Take a model out of memory */
+        post: operations["post-models-unload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/ollama/start": {
         parameters: {
             query?: never;
@@ -440,6 +510,14 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        Ability: {
+            /** @description Choosing under a schema. Untried if its own calls passed everything. */
+            guided: components["schemas"]["Attempt"];
+            /** @enum {string} */
+            name: "call tools" | "delegate" | "edit";
+            /** @description With the model's own tool calls. Untried if it has none. */
+            native: components["schemas"]["Attempt"];
+        };
         Agent: {
             /** @enum {string} */
             color: "blue" | "green" | "teal" | "purple" | "pink" | "orange" | "yellow" | "red";
@@ -507,6 +585,12 @@ export interface components {
         Argument: {
             name: string;
             value: string;
+        };
+        Attempt: {
+            /** @description What was asked and what the model did, if it failed. */
+            miss?: string;
+            /** @enum {string} */
+            outcome: "passed" | "failed" | "untried";
         };
         Broken: {
             /**
@@ -582,6 +666,22 @@ export interface components {
             /** @description The runs that changed. */
             runs?: components["schemas"]["Run"][];
             undo?: components["schemas"]["UndoOffer"];
+        };
+        CheckResult: {
+            abilities: components["schemas"]["Ability"][];
+            /** Format: date-time */
+            at: string;
+            /**
+             * Format: double
+             * @description Prompt tokens a second, or 0 if the server did not say.
+             */
+            reads: number;
+            verdict: string;
+            /**
+             * Format: double
+             * @description Generated tokens a second, or 0 if the server did not say.
+             */
+            writes: number;
         };
         Download: {
             /**
@@ -723,9 +823,12 @@ export interface components {
         InstalledModel: {
             /** @description False for an embedding model, which a model picker should leave out. */
             chat: boolean;
+            /** @description Present if these weights and this template have been checked. */
+            check?: components["schemas"]["CheckResult"];
             /** @description It runs at ollama.com. */
             cloud: boolean;
-            loaded: boolean;
+            /** @description Present while it is in memory. */
+            loaded?: components["schemas"]["LoadedModel"];
             name: string;
             /** Format: int64 */
             parameters?: number;
@@ -773,10 +876,32 @@ export interface components {
             /** Format: double */
             tokens_per_second?: number;
         };
+        LoadedModel: {
+            /**
+             * Format: int64
+             * @description Bytes of memory, with its context.
+             */
+            size: number;
+            /**
+             * Format: int64
+             * @description The percentage that did not fit on the GPU and runs on the CPU. It is 0 where there is no GPU.
+             */
+            spilled: number;
+            /**
+             * Format: int64
+             * @description The context that it is loaded with.
+             */
+            window: number;
+        };
         Message: {
             /** @description Piped input. */
             attachment?: string;
             id: string;
+            /**
+             * Format: int64
+             * @description How many it carries.
+             */
+            images?: number;
             text: string;
         };
         ModelHost: {
@@ -833,6 +958,12 @@ export interface components {
             /** @description An absolute path. */
             workspace: string;
         };
+        NewCheck: {
+            /** @description The client's environment. It is never stored. */
+            environ?: string[];
+            /** @description The one that a new chat would use, if empty. */
+            model?: string;
+        };
         NewModel: {
             /** @description The client's environment. It is never stored. */
             environ?: string[];
@@ -857,6 +988,15 @@ export interface components {
             /** @description The missing model. */
             model?: string;
         };
+        Progress: {
+            /** @description Why the check could not be finished. It is no longer running. */
+            failure?: string;
+            model: string;
+            /** Format: int64 */
+            percent: number;
+            /** @description What is being tried or waited for. */
+            step: string;
+        };
         QueuedMessage: {
             id: string;
             text: string;
@@ -868,6 +1008,8 @@ export interface components {
             denied: number;
             /** @description Why the run ended. */
             ended?: string;
+            /** @description What the report claims and its log does not bear out. */
+            flags?: string[];
             read?: string[];
             /** Format: int64 */
             searches: number;
@@ -1032,6 +1174,8 @@ export interface components {
             attachment?: string;
             /** @description The client's environment. It is never stored. */
             environ?: string[];
+            /** @description PNG, JPEG or WebP, in base64. */
+            images?: string[];
             /** @description A subagent whose model is missing uses the lead's. */
             lead_model?: boolean;
             /** @description The id of an earlier message. The chat is rewound to just before it. */
@@ -1047,17 +1191,20 @@ export interface components {
     headers: never;
     pathItems: never;
 }
+export type Ability = components['schemas']['Ability'];
 export type Agent = components['schemas']['Agent'];
 export type Agents = components['schemas']['Agents'];
 export type Answer = components['schemas']['Answer'];
 export type Approval = components['schemas']['Approval'];
 export type Argument = components['schemas']['Argument'];
+export type Attempt = components['schemas']['Attempt'];
 export type Broken = components['schemas']['Broken'];
 export type Call = components['schemas']['Call'];
 export type Changes = components['schemas']['Changes'];
 export type Chat = components['schemas']['Chat'];
 export type ChatChange = components['schemas']['ChatChange'];
 export type ChatUpdate = components['schemas']['ChatUpdate'];
+export type CheckResult = components['schemas']['CheckResult'];
 export type Download = components['schemas']['Download'];
 export type End = components['schemas']['End'];
 export type EngineIdentity = components['schemas']['EngineIdentity'];
@@ -1074,15 +1221,18 @@ export type Inherited = components['schemas']['Inherited'];
 export type InstalledModel = components['schemas']['InstalledModel'];
 export type Item = components['schemas']['Item'];
 export type Live = components['schemas']['Live'];
+export type LoadedModel = components['schemas']['LoadedModel'];
 export type Message = components['schemas']['Message'];
 export type ModelHost = components['schemas']['ModelHost'];
 export type ModelOverview = components['schemas']['ModelOverview'];
 export type ModelSuggestion = components['schemas']['ModelSuggestion'];
 export type NewChat = components['schemas']['NewChat'];
+export type NewCheck = components['schemas']['NewCheck'];
 export type NewModel = components['schemas']['NewModel'];
 export type Notice = components['schemas']['Notice'];
 export type Origin = components['schemas']['Origin'];
 export type Problem = components['schemas']['Problem'];
+export type Progress = components['schemas']['Progress'];
 export type QueuedMessage = components['schemas']['QueuedMessage'];
 export type Receipt = components['schemas']['Receipt'];
 export type Reply = components['schemas']['Reply'];
@@ -1322,6 +1472,37 @@ export interface operations {
             };
         };
     };
+    "post-chats-by-chat-compact": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sent"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "post-chats-by-chat-messages": {
         parameters: {
             query?: never;
@@ -1375,6 +1556,38 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-chats-by-chat-messages-by-message-images": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat: string;
+                message: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string[];
+                };
             };
             /** @description Error */
             default: {
@@ -1522,6 +1735,97 @@ export interface operations {
             path: {
                 chat: string;
             };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-checks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Progress"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-checks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewCheck"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Progress"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-checks": {
+        parameters: {
+            query: {
+                name: string;
+            };
+            header?: never;
+            path?: never;
             cookie?: never;
         };
         requestBody?: never;
@@ -1947,6 +2251,37 @@ export interface operations {
         };
     };
     "delete-models": {
+        parameters: {
+            query: {
+                /** @description The client's OLLAMA_HOST, if it has one. */
+                ollama_host?: string;
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-models-unload": {
         parameters: {
             query: {
                 /** @description The client's OLLAMA_HOST, if it has one. */

@@ -2,7 +2,14 @@
 export type RequestPart = { title: string; text: string };
 
 type ChatRequest = {
-  messages?: { role: string; content?: string; thinking?: string; tool_name?: string; tool_calls?: ToolCall[] }[];
+  messages?: {
+    role: string;
+    content?: string;
+    thinking?: string;
+    images?: string[];
+    tool_name?: string;
+    tool_calls?: ToolCall[];
+  }[];
   tools?: { function: { name: string; description?: string } }[];
 };
 type ToolCall = { function: { name: string; arguments: unknown } };
@@ -14,9 +21,11 @@ export function requestParts(body: string): RequestPart[] {
     { title: "settings", text: listFields(settings) },
     { title: "tools", text: tools.map(({ function: tool }) => `${tool.name}: ${tool.description ?? ""}`).join("\n") },
   ].filter((part) => part.text);
-  for (const { role, content, thinking, tool_name, tool_calls = [] } of messages) {
+  for (const { role, content, thinking, images = [], tool_name, tool_calls = [] } of messages) {
     const calls = tool_calls.map(({ function: call }) => `→ ${call.name} ${JSON.stringify(call.arguments)}`);
-    const text = [thinking, content, ...calls].filter(Boolean).join("\n\n");
+    const text = [thinking, ...images.map((_, position) => `[Image ${position + 1}]`), content, ...calls]
+      .filter(Boolean)
+      .join("\n\n");
     parts.push({ title: tool_name ? `${role} · ${tool_name}` : role, text });
   }
   return parts;

@@ -27,11 +27,11 @@ type ModelMenuProps = Pick<ComponentProps<typeof Menu>, "trigger" | "open" | "on
 export function ModelMenu({ models, current, onPick, ...menu }: ModelMenuProps) {
   return (
     <Menu side="top" onCloseAutoFocus={returnToComposer} {...menu}>
-      {models.map(({ name, remote, loaded }) => (
+      {models.map(({ name, remote, vision, loaded }) => (
         <MenuItem
           key={name}
           checked={isSameModel(name, current)}
-          hint={joinFacts(remote && "Your messages leave this computer", loaded && "Loaded")}
+          hint={joinFacts(remote && "Your messages leave this computer", vision && "Sees images", loaded && "Loaded")}
           onSelect={() => onPick(name)}
         >
           {name} {remote && <Badge tone="accent">Remote</Badge>}

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import type { Call, RunState } from "@/api";
 import { CallRow } from "@/transcript/CallRow";
+import { Flags } from "@/transcript/Flags";
 import { formatRuntime, joinFacts } from "@/transcript/format";
 import { Markdown } from "@/transcript/Markdown";
 import { ReceiptLine } from "@/transcript/ReceiptLine";
@@ -40,6 +41,7 @@ export function TaskCard({ call, runId, index }: { call: Call; runId: string; in
           {run.problem && !endRepeatsProblem && (
             <p className={clsx("text-sm wrap-anywhere", outcomes[run.status].style)}>{run.problem.message}</p>
           )}
+          {!running && <Flags receipt={run.receipt} />}
           {!running && (
             <div className="flex items-start justify-between gap-2">
               <ReceiptLine receipt={run.receipt} />

@@ -1,12 +1,12 @@
 import { X } from "lucide-react";
-import { api, call, type QueuedMessage } from "@/api";
+import type { QueuedMessage } from "@/api";
 import { useNavigation } from "@/shell/navigation";
 import { FollowScroll } from "@/transcript/FollowScroll";
 import { CommonItem, type ItemProps, Rows } from "@/transcript/Rows";
 import { RunStatus } from "@/transcript/RunStatus";
 import { IconButton, LoadingState, Spinner, useAction } from "@/ui";
-import { addToDraft, draftKeyOf } from "../composer/drafts";
 import { focusComposer } from "../composer/focus";
+import { withdrawMessage } from "../composer/send";
 import { TaskCard } from "./TaskCard";
 import { TurnEnd } from "./TurnEnd";
 import { UserMessage } from "./UserMessage";
@@ -46,10 +46,7 @@ function ChatItem({ item, streaming }: ItemProps) {
 
 function Queued({ chatId, message }: { chatId: string; message: QueuedMessage }) {
   const [withdraw, busy] = useAction(async () => {
-    const draft = draftKeyOf(useNavigation.getState());
-    const path = { chat: chatId, message: message.id };
-    await call(api.DELETE("/api/chats/{chat}/messages/{message}", { params: { path } }));
-    addToDraft(draft, { text: message.text });
+    await withdrawMessage(chatId, message);
     focusComposer();
   });
   return (

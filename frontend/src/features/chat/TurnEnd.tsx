@@ -1,5 +1,6 @@
 import { ChevronDown, RotateCcw } from "lucide-react";
 import type { End, Message } from "@/api";
+import { Flags } from "@/transcript/Flags";
 import { ReceiptLine } from "@/transcript/ReceiptLine";
 import { outcomes } from "@/transcript/RunStatus";
 import { Badge, Button, Callout, CopyButton, useAction } from "@/ui";
@@ -8,8 +9,20 @@ import { ModelMenu, useChatModels } from "./ModelMenu";
 import { Remedies } from "./Remedies";
 import { leadOf, useChat } from "./useChat";
 
-/** Closes a turn with how it ended. Only the latest turn can be retried, since a retry drops all that follows. */
-export function TurnEnd({ chatId, end, index }: { chatId: string; end: End; index: number }) {
+type TurnEndProps = { chatId: string; end: End; index: number };
+
+/** Closes a turn with any doubts about its answer, and how it ended. */
+export function TurnEnd(props: TurnEndProps) {
+  return (
+    <>
+      <Flags receipt={props.end.receipt} className="not-last:mb-3.5" />
+      <Ending {...props} />
+    </>
+  );
+}
+
+/** Only the latest turn can be retried, since a retry drops all that follows. */
+function Ending({ chatId, end, index }: TurnEndProps) {
   const retryable = useChat((chat) => {
     const items = leadOf(chat)?.items ?? [];
     const latest = items.findLast((item) => item.message);
@@ -57,8 +70,15 @@ function Retry({ chatId, message, model, variant }: RetryProps) {
     if (otherModel) await changeChat(chatId, { model: otherModel });
     await resend(chatId, message);
   });
+  const [dropImages] = useAction(() => resend(chatId, message, { images: [] }));
+  const unseen = !!message.images && models.some(({ name, vision }) => name === model && !vision);
   return (
     <>
+      {unseen && (
+        <Button size="sm" variant={variant} onClick={dropImages}>
+          Send without images
+        </Button>
+      )}
       <Button size="sm" variant={variant} icon={RotateCcw} busy={busy} onClick={() => retry()}>
         Retry
       </Button>

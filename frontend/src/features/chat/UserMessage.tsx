@@ -1,11 +1,12 @@
 import { Pencil } from "lucide-react";
 import { type FocusEvent, type KeyboardEvent, useState } from "react";
-import type { Message } from "@/api";
+import { api, call, type Message, useListing } from "@/api";
 import { LinkedText } from "@/transcript/FileLink";
 import { Fold } from "@/transcript/Fold";
 import { Button, CopyButton, GrowingTextarea, IconButton, Scrollable, useAction } from "@/ui";
 import { focusComposer } from "../composer/focus";
 import { resend } from "./actions";
+import { Thumbnail } from "./Thumbnail";
 
 export function UserMessage({ chatId, message }: { chatId: string; message: Message }) {
   const [editing, setEditing] = useState(false);
@@ -21,6 +22,7 @@ export function UserMessage({ chatId, message }: { chatId: string; message: Mess
         <IconButton icon={Pencil} label="Edit and resend" onClick={() => setEditing(true)} />
       </div>
       <div className="max-w-[82%] min-w-0 rounded-xl bg-fill px-3.5 py-2.25">
+        {!!message.images && <Images chat={chatId} message={message.id} />}
         <p className="wrap-anywhere whitespace-pre-wrap">
           <TypedText text={message.text} />
         </p>
@@ -33,6 +35,20 @@ export function UserMessage({ chatId, message }: { chatId: string; message: Mess
         )}
       </div>
     </article>
+  );
+}
+
+function Images(path: { chat: string; message: string }) {
+  const { data = [], error } = useListing(() =>
+    call(api.GET("/api/chats/{chat}/messages/{message}/images", { params: { path } })),
+  );
+  if (error) return <p className="text-xs text-bad">The images cannot be shown. {error}</p>;
+  return (
+    <div className="mt-1 mb-1.5 flex min-h-16 flex-wrap gap-1.5">
+      {data.map((url, position) => (
+        <Thumbnail key={position} name={`Image ${position + 1}`} url={url} />
+      ))}
+    </div>
   );
 }
 

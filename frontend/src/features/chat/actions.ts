@@ -6,9 +6,13 @@ export function sendMessage(chat: string, body: UserMessage) {
   return call(api.POST("/api/chats/{chat}/messages", { params: { path: { chat } }, body }));
 }
 
-/** Rewinds the chat to just before a message, and sends it again with its attachment. */
+/** Rewinds the chat to just before a message, and sends it again with its attachment. The engine keeps its images. */
 export function resend(chat: string, { id, text, attachment }: Message, changes?: Partial<UserMessage>) {
   return sendMessage(chat, { text, attachment, replaces: id, ...changes });
+}
+
+export function compactChat(chat: string) {
+  return call(api.POST("/api/chats/{chat}/compact", { params: { path: { chat } } }));
 }
 
 export function changeChat(chat: string, body: ChatChange) {

@@ -1,12 +1,13 @@
-import { ArrowUp, ChevronDown, Paperclip, Square, X } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { ArrowUp, ChevronDown, EyeOff, Paperclip, Square } from "lucide-react";
+import { type ClipboardEvent, useEffect, useRef, useState } from "react";
 import { api, call, messageOf, useListing } from "@/api";
 import { openPage, type Place, startChat, useNavigation } from "@/shell/navigation";
 import { Badge, Button, Callout, IconButton, toastError, useAction, useShortcut } from "@/ui";
-import { changeChat, stopRun } from "../chat/actions";
+import { changeChat, compactChat, stopRun } from "../chat/actions";
 import { isSameModel, ModelMenu, useChatModels } from "../chat/ModelMenu";
 import { useChat } from "../chat/useChat";
-import { readAttachment } from "./attachments";
+import { AttachmentList } from "./AttachmentList";
+import { attachFile } from "./attachments";
 import { type Command, parseCommand } from "./completion";
 import { addToDraft, changeDraft, draftKeyOf, useDraft } from "./drafts";
 import { focusComposer, useStrayTyping } from "./focus";
@@ -18,11 +19,13 @@ export function Composer({ onSend }: { onSend: () => void }) {
   const place = useNavigation();
   const { workspace, chatId, choices, prefill } = place;
   const key = draftKeyOf(place);
-  const { text, attachments } = useDraft(key);
+  const draft = useDraft(key);
+  const { text } = draft;
   const working = useChat(({ chat }) => chat.state !== "idle");
   const settings = useListing(() => call(api.GET("/api/settings")), { topics: ["settings"] }).data;
   const { models, defaultModel } = useChatModels();
   const model = useChat(({ chat }) => chat.model) || choices?.model || defaultModel;
+  const chosen = models.find(({ name }) => isSameModel(name, model));
   const mode = useChat(({ chat }) => chat.mode) ?? choices?.mode ?? settings?.mode;
   const [pickingModel, setPickingModel] = useState(false);
   const [failure, setFailure] = useState<{ draft: string; message: string }>();
@@ -34,10 +37,11 @@ export function Composer({ onSend }: { onSend: () => void }) {
     focusComposer();
   }, [prefill, key.id]);
 
+  const showFailure = (error: unknown) => setFailure({ draft: key.id, message: messageOf(error) });
   const [send, sending] = useAction(() => {
     setFailure(undefined);
     onSend();
-    return sendDraft().catch((error: unknown) => setFailure({ draft: key.id, message: messageOf(error) }));
+    return sendDraft().catch(showFailure);
   });
   const [stop] = useAction(async () => chatId && stopRun(chatId, chatId));
   useStrayTyping();
@@ -51,17 +55,22 @@ export function Composer({ onSend }: { onSend: () => void }) {
   function runCommand({ name, argument }: Command) {
     const named = models.find((model) => isSameModel(model.name, argument));
     if (name === "model" && argument && !named) {
-      return setFailure({
-        draft: key.id,
-        message: `No installed model is called ${argument}. Send /model to pick one.`,
-      });
+      return showFailure(`No installed model is called ${argument}. Send /model to pick one.`);
     }
+    if (name === "compact" && argument) return showFailure("Send /compact by itself. It takes no text.");
     setFailure(undefined);
     changeDraft(key, { text: "" });
     if (name === "new") startChat(argument, place);
     else if (name === "agents") openPage("agents");
+    else if (name === "compact") compact();
     else if (named) choose({ model: named.name });
     else setPickingModel(true);
+  }
+
+  function compact() {
+    if (!chatId) return showFailure("This chat has nothing to compact yet.");
+    onSend();
+    compactChat(chatId).catch(showFailure);
   }
 
   function submit() {
@@ -71,11 +80,17 @@ export function Composer({ onSend }: { onSend: () => void }) {
     focusComposer();
   }
 
-  function attach(files: FileList | null) {
-    for (const file of files ?? []) {
-      readAttachment(file).then((attachment) => addToDraft(key, { attachments: [attachment] }), toastError);
-    }
+  async function attach(files: FileList | null) {
     focusComposer();
+    for (const file of [...(files ?? [])]) await attachFile(key, file).catch(toastError);
+  }
+
+  /** Office programs copy a picture of the text along with it, and then the text is what was meant. */
+  function pasteFiles(event: ClipboardEvent) {
+    const { files, types } = event.clipboardData;
+    if (files.length === 0 || (types.includes("text/plain") && types.includes("text/html"))) return;
+    event.preventDefault();
+    attach(files);
   }
 
   return (
@@ -84,21 +99,15 @@ export function Composer({ onSend }: { onSend: () => void }) {
       <fieldset
         aria-label="Composer"
         onDrop={(event) => attach(event.dataTransfer.files)}
+        onPaste={pasteFiles}
         className="relative min-w-0 shrink-0 rounded-lg border bg-card focus-within:border-muted/50"
       >
-        {attachments.length > 0 && (
-          <ul aria-label="Attachments" className="flex max-h-20 flex-wrap gap-1.5 overflow-y-auto px-3 pt-2.5">
-            {attachments.map((attachment, position) => (
-              <li key={position} className="flex max-w-60 items-center rounded-md bg-fill pl-2 text-xs">
-                <span className="truncate">{attachment.name}</span>
-                <IconButton
-                  icon={X}
-                  label={`Remove ${attachment.name}`}
-                  onClick={() => changeDraft(key, { attachments: attachments.toSpliced(position, 1) })}
-                />
-              </li>
-            ))}
-          </ul>
+        <AttachmentList draft={draft} onChange={(change) => changeDraft(key, change)} />
+        {draft.images.length > 0 && chosen && !chosen.vision && (
+          <p role="status" className="flex items-center gap-1.5 px-3.5 pt-2 text-xs text-accent">
+            <EyeOff />
+            {chosen.name} cannot see images. Choose a model with vision, or remove them.
+          </p>
         )}
         <MessageBox
           workspace={workspace}
@@ -113,7 +122,11 @@ export function Composer({ onSend }: { onSend: () => void }) {
           onCommand={runCommand}
         />
         <div className="flex h-11.5 items-center gap-2 px-2.5">
-          <IconButton icon={Paperclip} label="Attach a text file" onClick={() => filePicker.current?.click()} />
+          <IconButton
+            icon={Paperclip}
+            label="Attach a text file or an image"
+            onClick={() => filePicker.current?.click()}
+          />
           <input
             ref={filePicker}
             type="file"
@@ -137,7 +150,7 @@ export function Composer({ onSend }: { onSend: () => void }) {
               </Button>
             }
           />
-          {models.some(({ name, remote }) => remote && isSameModel(name, model)) && <Badge tone="accent">Remote</Badge>}
+          {chosen?.remote && <Badge tone="accent">Remote</Badge>}
           <ModePicker value={mode} onChange={(next) => choose({ mode: next })} />
           <span className="flex-1" />
           {working && (

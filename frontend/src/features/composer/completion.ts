@@ -1,6 +1,7 @@
 export const commands = [
   { name: "new", description: "Start a new chat" },
   { name: "model", description: "Choose this chat's model" },
+  { name: "compact", description: "Shorten what the model sees of this chat" },
   { name: "agents", description: "Show the subagents" },
 ] as const;
 

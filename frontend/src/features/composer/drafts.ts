@@ -2,12 +2,14 @@ import { create } from "zustand";
 import type { Place } from "@/shell/navigation";
 
 export type Attachment = { name: string; text: string };
-export type Draft = { text: string; attachments: Attachment[] };
+/** `url` is a data URL, and `size` counts the bytes of the file. */
+export type AttachedImage = { name: string; url: string; size: number };
+export type Draft = { text: string; attachments: Attachment[]; images: AttachedImage[] };
 
 /** Whose draft it is: a chat's id, or for a chat yet to be created, its workspace. */
 export type DraftKey = { id: string; stored: boolean };
 
-export const emptyDraft: Draft = { text: "", attachments: [] };
+export const emptyDraft: Draft = { text: "", attachments: [], images: [] };
 
 const storagePrefix = "drover.draft.";
 const newChatPrefix = "new:";
@@ -39,23 +41,31 @@ export function useDraft({ id }: DraftKey): Draft {
   return useDrafts((drafts) => drafts[id] ?? emptyDraft);
 }
 
+export function draftNow({ id }: Pick<DraftKey, "id">): Draft {
+  return useDrafts.getState()[id] ?? emptyDraft;
+}
+
 export function changeDraft({ id, stored }: DraftKey, change: Partial<Draft>) {
-  const draft = { ...(useDrafts.getState()[id] ?? emptyDraft), ...change };
+  const draft = { ...draftNow({ id }), ...change };
   useDrafts.setState({ [id]: draft });
   if (stored && draft.text && draft.text.length <= storedLimit) localStorage.setItem(storagePrefix + id, draft.text);
   else localStorage.removeItem(storagePrefix + id);
 }
 
 /** Puts text and attachments before what a draft already holds, so that neither is lost. */
-export function addToDraft(key: DraftKey, { text = "", attachments = [] }: Partial<Draft>) {
-  const held = useDrafts.getState()[key.id] ?? emptyDraft;
+export function addToDraft(key: DraftKey, { text = "", attachments = [], images = [] }: Partial<Draft>) {
+  const held = draftNow(key);
   const separator = text && held.text && !text.endsWith(" ") ? "\n\n" : "";
-  changeDraft(key, { text: text + separator + held.text, attachments: [...attachments, ...held.attachments] });
+  changeDraft(key, {
+    text: text + separator + held.text,
+    attachments: [...attachments, ...held.attachments],
+    images: [...images, ...held.images],
+  });
 }
 
 /** Removes a draft, and returns what it held. */
 export function discardDraft(id: string): Draft {
-  const draft = useDrafts.getState()[id] ?? emptyDraft;
+  const draft = draftNow({ id });
   changeDraft({ id, stored: false }, emptyDraft);
   return draft;
 }

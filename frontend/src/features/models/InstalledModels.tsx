@@ -1,8 +1,9 @@
 import { Cloud, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { api, call, type InstalledModel, type ModelOverview } from "@/api";
+import { api, call, type InstalledModel, type ModelOverview, type Progress } from "@/api";
 import { formatTokens, joinFacts } from "@/transcript/format";
 import { Badge, Button, Confirm, IconButton, useAction } from "@/ui";
+import { CheckFindings, CheckProgress, isRunning, startCheck, useChecks } from "./Check";
 import { formatBytes, formatParameters } from "./format";
 import { Row, Rows, Section } from "./Section";
 import { chooseDefault } from "./useModels";
@@ -11,6 +12,9 @@ export function InstalledModels({ overview }: { overview: ModelOverview }) {
   const { models, chosen } = overview;
   const [removing, setRemoving] = useState<InstalledModel>();
   const [choose] = useAction(chooseDefault);
+  const [check] = useAction(startCheck);
+  const checks = useChecks();
+  const progressOf = ({ name }: InstalledModel) => checks.find(({ model }) => model === name);
   const total = models.reduce((sum, { size }) => sum + size, 0);
 
   async function remove({ name }: InstalledModel) {
@@ -31,6 +35,7 @@ export function InstalledModels({ overview }: { overview: ModelOverview }) {
               key={model.name}
               name={model.name}
               badges={<Badges model={model} isDefault={model.name === overview.default} />}
+              below={checkOf(model, progressOf(model))}
               actions={
                 <>
                   {model.chat && model.name !== overview.default && (
@@ -41,6 +46,16 @@ export function InstalledModels({ overview }: { overview: ModelOverview }) {
                   {chosen && model.name === overview.default && (
                     <Button size="sm" variant="ghost" onClick={() => choose("")}>
                       Let Drover choose
+                    </Button>
+                  )}
+                  {model.chat && (
+                    <Button
+                      size="sm"
+                      title="Try for about a minute whether it can call tools, delegate and edit"
+                      disabled={isRunning(progressOf(model))}
+                      onClick={() => check(model.name)}
+                    >
+                      {model.check ? "Check again" : "Check"}
                     </Button>
                   )}
                   <IconButton icon={Trash2} label={`Remove ${model.name}`} onClick={() => setRemoving(model)} />
@@ -65,6 +80,10 @@ export function InstalledModels({ overview }: { overview: ModelOverview }) {
       )}
     </Section>
   );
+}
+
+function checkOf({ check }: InstalledModel, progress?: Progress) {
+  return progress ? <CheckProgress progress={progress} /> : check && <CheckFindings result={check} />;
 }
 
 function Badges({ model, isDefault }: { model: InstalledModel; isDefault: boolean }) {

@@ -5,6 +5,7 @@ import { Button, Callout, ErrorState, LineForm, LoadingState, Page, useAction } 
 import { Downloads, noteworthy } from "./Downloads";
 import { HostProblem } from "./HostProblem";
 import { InstalledModels } from "./InstalledModels";
+import { LoadedModels } from "./LoadedModels";
 import { Section } from "./Section";
 import { Suggestions } from "./Suggestions";
 import { addModel, chooseDefault, isReady, useModels } from "./useModels";
@@ -27,6 +28,7 @@ export function ModelsPage() {
         <>
           <UnusableDefault overview={data} />
           <AddModel overview={data} />
+          <LoadedModels models={data.models} />
           <InstalledModels overview={data} />
           <Suggestions overview={data} />
         </>

@@ -16,12 +16,12 @@ export function Rows({ children }: { children: ReactNode }) {
   return <ul className="w-full divide-y rounded-lg border bg-card text-left">{children}</ul>;
 }
 
-type RowProps = { name: string; badges?: ReactNode; actions: ReactNode; children: ReactNode };
+type RowProps = { name: string; badges?: ReactNode; actions: ReactNode; below?: ReactNode; children: ReactNode };
 
 /** A model's name over a line about it, with what can be done at the right. */
-export function Row({ name, badges, actions, children }: RowProps) {
+export function Row({ name, badges, actions, below, children }: RowProps) {
   return (
-    <li aria-label={name} className="flex items-center gap-4 px-3.5 py-2.5">
+    <li aria-label={name} className="flex flex-wrap items-center gap-x-4 gap-y-1.5 px-3.5 py-2.5">
       <div className="flex min-w-0 flex-1 flex-col gap-0.5">
         <div className="flex items-center gap-1.5">
           <span title={name} className="mr-0.5 truncate font-medium">
@@ -32,6 +32,7 @@ export function Row({ name, badges, actions, children }: RowProps) {
         <div className="text-xs wrap-anywhere text-muted">{children}</div>
       </div>
       <div className="flex shrink-0 items-center gap-2">{actions}</div>
+      {below && <div className="w-full text-xs wrap-anywhere text-muted">{below}</div>}
     </li>
   );
 }
