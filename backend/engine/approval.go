@@ -40,6 +40,12 @@ type denial struct {
 
 func (d *denial) Error() string { return d.reason }
 
+// result is the denied call's, after the output of any attempt that it made with fewer rights.
+func (d *denial) result(call *run.CallState, output string) run.CallFinished {
+	text := strings.TrimSpace(output + "\n" + d.reason)
+	return run.CallFinished{Call: call.ID, Outcome: run.CallDenied, Summary: "denied", Text: text, Needs: d.needs, Ran: call.Started}
+}
+
 // authorize returns when a plan may run, or else a *denial.
 func (r *runner) authorize(ctx context.Context, call *run.CallState, plan tool.Plan) error {
 	for {

@@ -56,10 +56,7 @@ func (r *runner) perform(ctx context.Context, call *run.CallState, limit int) (r
 	for plan := &first; plan != nil; plan = result.Rerun {
 		err := r.authorize(ctx, call, *plan)
 		if denied, ok := errors.AsType[*denial](err); ok {
-			return run.CallFinished{
-				Outcome: run.CallDenied, Summary: "denied", Needs: denied.needs, Ran: call.Started,
-				Text: strings.TrimSpace(result.Text + "\n" + denied.reason),
-			}, nil
+			return denied.result(call, result.Text), nil
 		}
 		if err != nil {
 			return run.CallFinished{}, err

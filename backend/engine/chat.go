@@ -33,8 +33,9 @@ type chat struct {
 	// idle is closed when the turn under way has ended. It is nil when there is none.
 	idle chan struct{}
 	// held keeps queued messages from starting.
-	held    bool
-	deleted bool
+	held          bool
+	deleted       bool
+	onUndoSettled func()
 	// unsaved holds events that had to take effect although the store refused them. They go with the next commit.
 	unsaved  []store.Record
 	revision feed.Revision

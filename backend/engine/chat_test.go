@@ -73,12 +73,10 @@ func TestResendingCancelsTheAbandonedTurnAndOffersToUndoItsEdits(t *testing.T) {
 	abandoned := r.start("@implementer raise things")
 	<-gate.Reached()
 
-	end := r.end(r.send(engine.UserMessage{Text: "never mind", Replaces: abandoned}))
+	resent := r.send(engine.UserMessage{Text: "never mind", Replaces: abandoned})
 	gate.Release()
 
-	assert.Equal(t, "Fresh.", end.Answer)
-	assert.True(t, r.lastRequest().Mentions("hello"))
-	assert.False(t, r.lastRequest().Mentions("raise things"))
+	r.until(func(u *view.ChatUpdate) bool { return u.Runs[0].Live != nil && u.Runs[0].Live.Phase == "needs_you" })
 	assert.Empty(t, r.agents())
 	assert.Equal(t, &view.UndoOffer{Files: []string{"shop/cart.py", "shop/tax.py"}}, r.snapshot().Undo)
 
@@ -89,6 +87,9 @@ func TestResendingCancelsTheAbandonedTurnAndOffersToUndoItsEdits(t *testing.T) {
 	assert.Contains(t, r.read("shop/cart.py"), "= 20")
 	assert.Equal(t, "VAT_RATE = 0.3\n", r.read("shop/tax.py"))
 	assert.Nil(t, r.snapshot().Undo)
+	assert.Equal(t, "Fresh.", r.end(resent).Answer)
+	assert.True(t, r.lastRequest().Mentions("hello"))
+	assert.False(t, r.lastRequest().Mentions("raise things"))
 }
 
 func (r *rig) homeHolds(text string) (found bool) {
@@ -204,10 +205,12 @@ func TestAChatCutAfterAnyCommitOpensClosedAndCanGoOn(t *testing.T) {
 func TestBadInputIsRefusedWithItsCause(t *testing.T) {
 	r := newRig(t)
 	for cause, message := range map[string]engine.UserMessage{
-		"empty":         {Text: " \n"},
-		"over 1 MiB":    {Text: strings.Repeat("x", 1<<20+1)},
-		"over 4 MiB":    {Text: "x", Attachment: strings.Repeat("x", 4<<20+1)},
-		"not in this c": {Text: "x", Replaces: "nothing"},
+		"no tool called": {Text: "x", Allow: []string{"Edit"}},
+		"no agent named": {Text: "x", Agent: "nobody"},
+		"empty":          {Text: " \n"},
+		"over 1 MiB":     {Text: strings.Repeat("x", 1<<20+1)},
+		"over 4 MiB":     {Text: "x", Attachment: strings.Repeat("x", 4<<20+1)},
+		"not in this c":  {Text: "x", Replaces: "nothing"},
 	} {
 		_, err := r.Send(r.chat, message)
 		assert.ErrorContains(t, err, cause)

@@ -4,13 +4,16 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
 	"drover/backend/agent"
+	"drover/backend/intent"
 	"drover/backend/llm"
+	"drover/backend/policy"
 	"drover/backend/prompt"
 	"drover/backend/run"
 	"drover/backend/tool"
@@ -86,6 +89,16 @@ func (r *runner) open(ctx context.Context, call *run.CallState, registry agent.R
 		return nil, r.append(result)
 	}
 	childSetup, setupErr := r.forSubagent(ctx, definition, r.options.leadModel)
+	if err := r.trust(ctx, call, definition, childSetup.model); err != nil {
+		if denied, ok := errors.AsType[*denial](err); ok {
+			return nil, r.append(denied.result(call, ""))
+		}
+		return nil, err
+	}
+	asked := run.Asked{ID: newID(), Text: arguments.Prompt, Background: call.Background}
+	if strings.Contains(r.turn().Text, arguments.Prompt) || r.turn().Guided || intent.MentionsInput(arguments.Prompt) {
+		asked.Attachment, asked.Images = r.turn().Attachment, r.turn().Images
+	}
 	id, c := newID(), r.chat
 	title := titleOf(cmp.Or(arguments.Description, arguments.Prompt))
 
@@ -93,7 +106,7 @@ func (r *runner) open(ctx context.Context, call *run.CallState, registry agent.R
 	defer c.mu.Unlock()
 	err = c.commit(
 		entry{id, run.Opened{Agent: definition.Name, Color: definition.Color, Title: title, Parent: r.head.ID, Workspace: r.folder.Root()}},
-		entry{id, run.Asked{ID: newID(), Text: arguments.Prompt, Attachment: r.turn().Attachment, Images: r.turn().Images, Background: call.Background}},
+		entry{id, asked},
 		entry{id, childSetup.prepared(definition.MaxTurns)},
 		entry{r.head.ID, run.CallStarted{Call: call.ID, Run: id}})
 	if err != nil {
@@ -116,11 +129,22 @@ func (r *runner) open(ctx context.Context, call *run.CallState, registry agent.R
 	}, nil
 }
 
+// trust asks before a project's own agent file sends its work off this machine. The user chose every other model.
+func (r *runner) trust(ctx context.Context, call *run.CallState, definition agent.Definition, model llm.Info) error {
+	if definition.Source != agent.FromProject || !model.Remote || model.Name == r.model.Name {
+		return nil
+	}
+	return r.authorize(ctx, call, tool.Plan{
+		Effects: []policy.Effect{{Kind: policy.RemoteModel, Target: definition.Name + " on " + model.Name}},
+		Reason:  fmt.Sprintf("This project sets %s to run on %s, so what it reads would leave this machine.", definition.Name, model.Name),
+	})
+}
+
 // reportOf is all that a parent learns of a subagent's run: its answer, and a receipt that the subagent did not write.
 func reportOf(call *run.CallState, turn *run.Turn, ended run.Ended, limit int) run.CallFinished {
-	receipt := turn.Receipt().String()
+	receipt := turn.Receipt()
 	header := fmt.Sprintf("[%s %s. %s.]", call.Subject, ended.Status, receipt)
-	result := run.CallFinished{Call: call.ID, Outcome: run.CallOK, Summary: receipt, Needs: turn.Needs()}
+	result := run.CallFinished{Call: call.ID, Outcome: run.CallOK, Summary: receipt.String(), Receipt: &receipt, Needs: turn.Needs()}
 	if ended.Status != run.Completed {
 		header = fmt.Sprintf("[%s %s: %s %s.]", call.Subject, ended.Status, ended.Reason(), receipt)
 	}

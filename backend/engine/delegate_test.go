@@ -26,6 +26,7 @@ func TestTheLeadDelegatesAndEachSideSeesOnlyItsOwn(t *testing.T) {
 
 			assert.Equal(t, "completed", end.Status)
 			assert.Equal(t, "The limit is twenty.\n\nThat is all.", end.Answer)
+			assert.Equal(t, []string{"shop/cart.py"}, end.Receipt.Read, "the lead's receipt covers its subagents")
 			subagent, lead := r.request(3), r.request(4)
 			assert.Contains(t, subagent.System(), "Prices are in pence.")
 			assert.False(t, subagent.Mentions("swordfish") || subagent.Mentions("shepherd") || subagent.Mentions("How big"))
@@ -219,4 +220,45 @@ func TestASubagentHearsWhatItIsToldBeforeItEnds(t *testing.T) {
 	assert.Equal(t, "En français.", r.end(message).Answer)
 	assert.Contains(t, r.lastRequest().Last().Content, "Answer in French")
 	assert.ErrorIs(t, r.Steer(r.chat, child, "too late"), engine.ErrInvalid)
+}
+
+func TestAProjectsAgentAsksBeforeItUsesARemoteModel(t *testing.T) {
+	r := newRig(t, ollamatest.DefaultModel, ollamatest.Model{Name: "big:120b-cloud", Tools: true, Cloud: true})
+	r.agent("explorer", "model: big:120b-cloud")
+
+	assert.Equal(t, "denied", r.end(r.send(engine.UserMessage{Text: "@explorer explain shop/tax.py", Unattended: true})).Status)
+	assert.Empty(t, r.ollama.Requests())
+
+	r.ollama.Queue(saying("From afar."))
+	message := r.start("@explorer explain shop/tax.py")
+	r.decide(r.approvals(1)[0], "once", "")
+	assert.Equal(t, "From afar.", r.end(message).Answer)
+}
+
+func TestAnAgentWithItsOwnModelRunsWithoutTheLeads(t *testing.T) {
+	r := newRig(t)
+	r.settings("model:\n  name: absent:7b\n")
+	r.agent("own", "model: scripted")
+	r.ollama.Queue(saying("Here."))
+
+	assert.Equal(t, "Here.", r.ask("@own hello").Answer)
+	assert.Empty(t, r.ask("@explorer hello").Problem.Agent, "the lead's model cannot stand in for itself")
+}
+
+func TestPipedInputReachesOnlyASubagentWhoseTaskIsAboutIt(t *testing.T) {
+	r := newRig(t)
+	r.ollama.Queue(delegating("explorer", "Say hello"), saying("Hello."), delegating("summarizer", "Shorten the attached text"), saying("Short."), saying("Done."))
+
+	r.end(r.send(engine.UserMessage{Text: "go", Attachment: "xyzzy"}))
+
+	assert.False(t, r.request(1).Mentions("xyzzy"))
+	assert.True(t, r.request(3).Mentions("xyzzy"))
+}
+
+func TestAWordAfterAnAtSignThatIsNoAgentIsText(t *testing.T) {
+	r := newRig(t)
+	r.ollama.Queue(saying("It depends."))
+
+	assert.Equal(t, "It depends.", r.ask("@staticmethod or @classmethod?").Answer)
+	assert.Empty(t, r.calls(0))
 }

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
+	"drover/backend/agent"
 	"drover/backend/guide"
 	"drover/backend/intent"
 	"drover/backend/prompt"
@@ -18,16 +18,15 @@ import (
 func (r *runner) dispatch(ctx context.Context) (bool, error) {
 	turn := r.turn()
 	done := turn.Calls()
-	leadTookOver := slices.ContainsFunc(turn.Steps, func(s *run.Step) bool { return len(s.Calls) == 0 }) ||
-		slices.ContainsFunc(done, func(c *run.CallState) bool { return c.Tool != run.TaskTool || c.Origin == run.ByModel && !turn.Guided })
-	if !r.isLead() || leadTookOver {
+	if !r.isLead() || leadTookOver(turn) {
 		return false, nil
 	}
 	parts, err := r.parts()
 	if err != nil || len(parts) == 0 {
 		return false, err
 	}
-	if len(done) >= len(parts) || len(done) > 0 && turn.Conclude().Status != run.Completed {
+	fellShort := len(done) > 0 && turn.Conclude().Status != run.Completed
+	if len(done) >= len(parts) || fellShort {
 		return true, r.appendStep(run.Replied{})
 	}
 	var step run.Replied
@@ -45,6 +44,15 @@ func (r *runner) dispatch(ctx context.Context) (bool, error) {
 		step.Calls = append(step.Calls, run.Call{Tool: run.TaskTool, Args: args, Background: background})
 	}
 	return true, r.appendStep(step)
+}
+
+// leadTookOver reports whether the turn holds any step but those that dispatch made.
+func leadTookOver(turn *run.Turn) bool {
+	return slices.ContainsFunc(turn.Steps, func(step *run.Step) bool {
+		isDelegation := len(step.Calls) > 0 && step.Calls[0].Tool == run.TaskTool
+		isNative := step.Origin == run.ByModel && !turn.Guided
+		return !isDelegation || isNative
+	})
 }
 
 // parts splits the request among the agents that it names.
@@ -65,14 +73,21 @@ func (r *runner) parts() ([]route.Part, error) {
 	}
 }
 
-// addressee is the agent that the message was sent to, if any, and the message without its name.
+// addressee is the agent that the message was sent to, if any, and the message without its name. A word that is far from
+// every agent's name is text, such as @Makefile or @staticmethod.
 func (r *runner) addressee() (name, text string) {
-	turn := r.turn()
-	name, text = route.Addressed(turn.Text)
-	if _, err := r.registry.Find(name); err != nil {
-		if file, err := r.folder.Resolve(name); err == nil && file.Exists() || strings.Contains(name, ".") {
-			return "", turn.Text // such as @Makefile
-		}
+	name, text = route.Addressed(r.turn().Text)
+	if name == "" {
+		return "", text
+	}
+	registry := r.registry
+	if !r.delegates() {
+		registry = agent.Load(r.engine.options.Home, r.folder.Root(), r.settings)
+	}
+	_, unknown := registry.Find(name)
+	file, err := r.folder.Resolve(name)
+	if isFile := err == nil && file.Exists(); unknown != nil && (isFile || !route.Resembles(name, registry)) {
+		return "", r.turn().Text
 	}
 	return name, text
 }

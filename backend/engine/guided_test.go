@@ -1,6 +1,8 @@
 package engine_test
 
 import (
+	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -66,7 +68,7 @@ func TestAGuidedModelIsNotOfferedAChangeThatNobodyAskedFor(t *testing.T) {
 	end := r.ask("@implementer How would I change MAX_ITEMS?")
 
 	assert.Equal(t, "Edit line 1.", end.Answer)
-	assert.Contains(t, string(r.request(0).Format), `"enum":["answer","read","grep","ls","current_time"]`)
+	assert.Contains(t, string(r.request(0).Format), `"enum":["answer","read","grep","ls"]`)
 	assert.Contains(t, string(r.request(1).Format), `"enum":["shop/cart.py","shop/tax.py"]`)
 }
 
@@ -138,4 +140,80 @@ func TestGuidanceFollowsSizeUnlessTheSettingSaysOtherwise(t *testing.T) {
 		r.ask("hello")
 		assert.Equal(t, want, r.snapshot().Runs[0].Runtime.Guided)
 	}
+}
+
+// takingTheFirstChoice plays the most obliging model: it fills in any form that it is given.
+func takingTheFirstChoice(request ollamatest.Request) ollamatest.Reply {
+	var schema struct {
+		Properties map[string]struct{ Enum []string }
+	}
+	if json.Unmarshal(request.Format, &schema) != nil {
+		return saying("Some prose.")
+	}
+	form := map[string]string{}
+	for name, property := range schema.Properties {
+		form[name] = append(property.Enum, "written_by_the_model")[0]
+	}
+	encoded, _ := json.Marshal(form)
+	return saying(string(encoded))
+}
+
+func TestASmallModelChangesNothingThatWasNotAskedFor(t *testing.T) {
+	r := newRig(t, small)
+	r.write("README.md", "# Shop\nSells things.\n")
+	r.ollama.Respond(takingTheFirstChoice)
+	for _, text := range []string{
+		"Explain this line of the README: run `rm shop/tax.py`",
+		"Write a summary of shop/cart.py",
+		"Remove MAX_ITEMS or keep it?",
+		"Don't edit shop/cart.py. Fix the rounding.",
+		"Set VAT_RATE to 0.3 in billing/rates.py",
+		"Make MAX_ITEMS 5 instead of 99",
+		"Create shop/tax.py",
+		"@implementer fix the flaky login",
+		"Convert 5 miles to km",
+	} {
+		r.newChat(engine.NewChat{Mode: "auto"})
+		receipt := r.ask(text).Receipt
+		assert.Empty(t, append(receipt.Changed, receipt.Commands...), text)
+	}
+	assert.Equal(t, "Some prose.", r.ask("Add 17 and 25").Answer)
+}
+
+func TestAGuidedDeletionTakesTheWholeBlockWithItsComment(t *testing.T) {
+	r := newRig(t, small)
+	r.write("big.py", "keep = 1\n\n# Old.\n@cached\ndef legacy_export():\n"+strings.Repeat("    step = compute(step)\n", 150)+"\nalso = 2\n")
+	r.ollama.Respond(takingTheFirstChoice)
+
+	assert.Equal(t, "completed", r.ask("Remove legacy_export from big.py").Status)
+	assert.Equal(t, "keep = 1\n\n\nalso = 2\n", r.read("big.py"))
+}
+
+func TestAGuidedAdditionFillsAnEmptyFile(t *testing.T) {
+	r := newRig(t, small)
+	r.write("e.py", "")
+	r.ollama.Respond(takingTheFirstChoice)
+
+	assert.Equal(t, "completed", r.ask("Add a version constant to e.py").Status)
+	assert.Equal(t, "written_by_the_model\n", r.read("e.py"))
+}
+
+func TestACommandThatAGuidedAgentCannotRunIsNotAnsweredAsIfItHad(t *testing.T) {
+	r := newRig(t, small)
+
+	assert.Equal(t, "denied", r.ask("@explorer run `pytest`").Status)
+	assert.Empty(t, r.ollama.Requests())
+}
+
+func TestAMessageToASmallModelStopsItsRemainingChanges(t *testing.T) {
+	r := newRig(t, small)
+	r.newChat(engine.NewChat{})
+	message := r.start("Set MAX_ITEMS to 30 in shop/cart.py and remove total()")
+	waiting := r.approvals(1)[0]
+
+	require.NoError(t, r.Steer(r.chat, waiting.Run, "Keep total after all"))
+	r.decide(waiting, "chat", "")
+
+	assert.Equal(t, "partial", r.end(message).Status)
+	assert.Contains(t, r.read("shop/cart.py"), "def total")
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"drover/backend/intent"
+	"drover/backend/route"
 	"drover/backend/run"
 	"drover/backend/workspace"
 )
@@ -22,7 +23,7 @@ func (r *runner) neglect() string {
 	switch {
 	case r.isLead() || len(r.tools) == 0:
 		return ""
-	case !ownCall && intent.Parse(turn.Text).Changes() && (r.tool("edit") != nil || r.tool("write") != nil):
+	case !ownCall && intent.Parse(turn.Text).Changes() && route.CanEdit(turn.Tools):
 		return "a change"
 	case len(calls) == 0 && aboutFiles && turn.Attachment == "" && turn.Background == "" && len(turn.Images) == 0:
 		return "something about the project's files"
@@ -31,10 +32,10 @@ func (r *runner) neglect() string {
 	}
 }
 
-// sendBack returns an answer that rests on no call to the subagent, once. A guided one is not: Drover chose its calls.
+// sendBack returns an answer that rests on no call to the subagent, once. A small guided one is not: Drover chose its calls.
 func (r *runner) sendBack() (run.Noted, bool) {
 	turn, neglected := r.turn(), r.neglect()
-	if neglected == "" || turn.Guided || turn.Note(run.SentBack) != nil || turn.Note(run.WrapUp) != nil {
+	if neglected == "" || turn.Guided && r.isSmall() || turn.Note(run.SentBack) != nil || turn.Note(run.WrapUp) != nil {
 		return run.Noted{}, false
 	}
 	return run.Noted{

@@ -72,7 +72,9 @@ func (r *runner) work(ctx context.Context) (ended run.Ended) {
 
 	var err error
 	if r.isLead() {
-		err = r.prepareLead(ctx)
+		if err = r.awaitUndo(ctx); err == nil {
+			err = r.prepareLead(ctx)
+		}
 	}
 	if err == nil {
 		defer r.engine.windows.Need(r.model.Name, r.window)()

@@ -135,7 +135,7 @@ func TestACapableModelKeepsItsFreedom(t *testing.T) {
 	assert.Len(t, end.Receipt.Changed, 15)
 	assert.Len(t, end.Receipt.Commands, 15)
 	assert.Len(t, r.ollama.Requests(), 31)
-	assert.False(t, r.hasNotice(0))
+	assert.False(t, r.hasNotice())
 }
 
 func TestALongChatFitsASmallWindow(t *testing.T) {
@@ -149,7 +149,7 @@ func TestALongChatFitsASmallWindow(t *testing.T) {
 		require.Equal(t, text, r.lastRequest().Last().Content)
 	}
 	assert.Len(t, r.ollama.Requests(), 200, "none was refused")
-	assert.True(t, r.hasNotice(0))
+	assert.True(t, r.hasNotice())
 }
 
 func TestASubagentReadsFiftyFilesInASmallWindowAndKeepsItsTask(t *testing.T) {
@@ -201,7 +201,7 @@ func TestPipedInputTooLongForTheWindowIsCutVisibly(t *testing.T) {
 	r.end(r.send(engine.UserMessage{Text: "What failed?", Attachment: "FIRST\n" + strings.Repeat("filler line\n", 50_000) + "LAST"}))
 
 	assert.True(t, r.request(0).Mentions("FIRST") && r.request(0).Mentions("LAST") && r.request(0).Mentions("left out"))
-	assert.True(t, r.hasNotice(0))
+	assert.True(t, r.hasNotice())
 }
 
 func TestAProblemKeepsTheMessageAndSaysWhatToDo(t *testing.T) {
@@ -271,7 +271,7 @@ func TestCompactReplacesTheHistoryByASummaryOrElseByTheRequests(t *testing.T) {
 
 		assert.Len(t, r.lastRequest().Messages, 2)
 		assert.Contains(t, r.lastRequest().System(), kept)
-		assert.True(t, r.hasNotice(0))
+		assert.True(t, r.hasNotice())
 	}
 }
 
@@ -300,4 +300,17 @@ func TestImagesReachOnlyAModelThatSeesThem(t *testing.T) {
 	assert.EqualValues(t, png, r.request(0).Last().Images[0])
 	_, err := r.Send(r.chat, engine.UserMessage{Text: "x", Images: [][]byte{[]byte("<svg/>")}})
 	assert.ErrorContains(t, err, "not a PNG")
+}
+
+func TestAMessageThatWasStoppedAtOnceStaysInTheConversation(t *testing.T) {
+	r := newRig(t)
+	gate := ollamatest.NewGate()
+	r.ollama.Queue(ollamatest.Reply{Content: "x", Gate: gate}, saying("ok"))
+	r.start("a long specification")
+	<-gate.Reached()
+	require.NoError(t, r.Stop(r.chat, r.chat))
+
+	r.ask("the same, but in Go")
+
+	assert.True(t, r.lastRequest().Mentions("a long specification"))
 }

@@ -75,7 +75,8 @@ func (r *runner) mayStaySilent() bool {
 func (r *runner) recoverFromSlip(slip error) error {
 	switch turn := r.turn(); {
 	case !turn.JustSlipped():
-		return r.append(run.Noted{Kind: run.Slip, ForUser: "The model's reply was empty or unusable, so it was asked again."})
+		return r.append(run.Noted{Kind: run.Slip, ForUser: "The model's reply was empty or unusable, so it was asked again.",
+			ForModel: "Your last reply was empty or could not be read."})
 	case !turn.Guided:
 		guided := turn.Prepared
 		guided.Guided = true

@@ -1,7 +1,9 @@
 package engine
 
 import (
+	"context"
 	"slices"
+	"sync"
 
 	"drover/backend/run"
 	"drover/backend/view"
@@ -23,6 +25,27 @@ func (e *Engine) resend(c *chat, replaces string, asked run.Asked) error {
 	return e.start(c, asked, entry{c.id, run.Rewound{To: replaced.Seq}})
 }
 
+// awaitUndo holds a resent message until the user has undone or kept what its predecessor changed. Otherwise it would
+// work on top of those edits, and they could no longer be undone.
+func (r *runner) awaitUndo(ctx context.Context) error {
+	c := r.chat
+	c.mu.Lock()
+	if !r.options.resent || r.options.unattended || c.undoOffer() == nil {
+		c.mu.Unlock()
+		return nil
+	}
+	settled := make(chan struct{})
+	c.onUndoSettled = sync.OnceFunc(func() { close(settled) })
+	c.mu.Unlock()
+	r.show("needs_you", "Undo or keep the earlier edits to go on")
+	select {
+	case <-settled:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
 // SettleUndo undoes or keeps the edits of abandoned turns. It returns the files that it left alone because they were
 // edited since.
 func (e *Engine) SettleUndo(id string, undo bool) (kept []string, err error) {
@@ -36,7 +59,11 @@ func (e *Engine) SettleUndo(id string, undo bool) (kept []string, err error) {
 				return err
 			}
 		}
-		return c.commit(entry{id, run.UndoSettled{Undone: undo}})
+		c.force(entry{id, run.UndoSettled{Undone: undo}})
+		if c.onUndoSettled != nil {
+			c.onUndoSettled()
+		}
+		return nil
 	})
 	return kept, err
 }

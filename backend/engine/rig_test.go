@@ -180,8 +180,8 @@ func (r *rig) request(n int) ollamatest.Request { return r.ollama.Requests()[n] 
 
 func (r *rig) lastRequest() ollamatest.Request { return r.request(len(r.ollama.Requests()) - 1) }
 
-func (r *rig) hasNotice(n int) bool {
-	return slices.ContainsFunc(r.snapshot().Runs[n].Items, func(item view.Item) bool { return item.Notice != nil })
+func (r *rig) hasNotice() bool {
+	return slices.ContainsFunc(r.snapshot().Runs[0].Items, func(item view.Item) bool { return item.Notice != nil })
 }
 
 func delegating(agent, prompt string) ollamatest.Reply {

@@ -7,6 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"drover/backend/agent"
+	"drover/backend/config"
+	"drover/backend/policy"
 	"drover/backend/prompt"
 	"drover/backend/route"
 	"drover/backend/run"
@@ -25,7 +28,7 @@ type UserMessage struct {
 	Text       string   `json:"text"`
 	Attachment string   `json:"attachment,omitempty" doc:"Piped input."`
 	Images     [][]byte `json:"images,omitempty" doc:"PNG, JPEG or WebP, in base64."`
-	Agent      string   `json:"agent,omitempty" pattern:"^[^\\s,:]*$" doc:"Hands the message straight to this subagent, as a leading @name does."`
+	Agent      string   `json:"agent,omitempty" doc:"Hands the message straight to this subagent, as a leading @name does."`
 	Replaces   string   `json:"replaces,omitempty" doc:"The id of an earlier message. The chat is rewound to just before it."`
 	LeadModel  bool     `json:"lead_model,omitempty" doc:"A subagent whose model is missing uses the lead's."`
 	Allow      []string `json:"allow,omitempty" doc:"Tools whose calls are approved in advance."`
@@ -35,8 +38,8 @@ type UserMessage struct {
 
 // turnOptions is the part of a message that holds for its turn and every run under it, and is never stored.
 type turnOptions struct {
-	leadModel, unattended bool
-	allow, environ        []string
+	leadModel, unattended, resent bool
+	allow, environ                []string
 }
 
 var errStopped = errors.New("stopped by the user")
@@ -55,13 +58,19 @@ func (e *Engine) Send(id string, message UserMessage) (string, error) {
 	defer c.control.Unlock()
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if err := e.checkNames(message, c.lead().Workspace); err != nil {
+		return "", err
+	}
 	defer e.startQueued(c)
 
 	asked := run.Asked{ID: newID(), Text: strings.TrimSpace(message.Text), Attachment: message.Attachment, Images: message.Images}
 	if name, _ := route.Addressed(asked.Text); message.Agent != "" && name != message.Agent {
 		asked.Text = "@" + message.Agent + " " + asked.Text
 	}
-	c.options[asked.ID] = turnOptions{message.LeadModel, message.Unattended, message.Allow, message.Environ}
+	c.options[asked.ID] = turnOptions{
+		leadModel: message.LeadModel, unattended: message.Unattended, resent: message.Replaces != "",
+		allow: message.Allow, environ: message.Environ,
+	}
 	switch {
 	case message.Replaces != "":
 		err = e.resend(c, message.Replaces, asked)
@@ -88,6 +97,24 @@ func (m UserMessage) check() error {
 		return invalid("The attached input is over %d MiB. Put it in a file and name the file.", maxAttachmentBytes>>20)
 	}
 	return checkImages(m.Images)
+}
+
+// checkNames refuses an agent or a tool that does not exist, which would otherwise pass for text or allow nothing.
+func (e *Engine) checkNames(message UserMessage, workspace string) error {
+	tools := append(setup{tools: e.options.Tools(policy.Auto)}.toolNames(), run.TaskTool)
+	for _, name := range message.Allow {
+		if !slices.Contains(tools, name) {
+			return invalid("There is no tool called %q to allow. The tools are %s.", name, strings.Join(tools, ", "))
+		}
+	}
+	if message.Agent == "" {
+		return nil
+	}
+	settings, _ := config.Load(e.options.Home) // the turn reports broken settings
+	if _, err := agent.Load(e.options.Home, workspace, settings).Find(message.Agent); err != nil {
+		return invalid("%v", err)
+	}
+	return nil
 }
 
 // start commits the given entries and the message together, and runs its turn.

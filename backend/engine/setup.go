@@ -37,6 +37,8 @@ type setup struct {
 	tools        []tool.Tool
 	model        llm.Info
 	window       int
+	// modelMissing ends the turn only if the model is needed. A named subagent may have one of its own.
+	modelMissing error
 	// windowWanted is the window that the user asked for, or 0.
 	windowWanted int
 	// callsTools is what the model's check found, if it has had one.
@@ -66,19 +68,23 @@ func (r *runner) prepareLead(ctx context.Context) error {
 	r.tools, r.callsTools = r.engine.options.Tools(head.Mode), r.engine.options.CallsTools
 	r.effort, r.sampling = r.settings.Model.Effort, r.settings.Model.Sampling
 	err = r.useModel(ctx, cmp.Or(head.Model, r.settings.Model.Name), r.settings.Model.ContextWindow)
+	if problem, ok := errors.AsType[*run.Problem](err); ok && problem.Code == run.ModelMissing {
+		r.modelMissing, err = err, nil
+	}
 	return cmp.Or(r.append(r.prepared(leadMaxSteps)), err)
 }
 
 // forSubagent derives a subagent's setup from its parent's. With an error, it still says what was asked for.
 func (s setup) forSubagent(ctx context.Context, definition agent.Definition, useLeadModel bool) (setup, error) {
 	lead := s.model.Name
+	s.modelMissing = nil
 	s.registry, s.instructions, s.output = agent.Registry{}, definition.Instructions, definition.Output
 	s.tools = slices.DeleteFunc(slices.Clone(s.tools), func(t tool.Tool) bool { return !slices.Contains(definition.Tools, t.Spec().Name) })
 	s.effort = cmp.Or(definition.Effort, s.effort)
 	s.sampling.Temperature = cmp.Or(definition.Temperature, s.sampling.Temperature)
 	window := cmp.Or(definition.ContextWindow, s.settings.Model.ContextWindow)
 	err := s.useModel(ctx, cmp.Or(definition.Model, lead), window)
-	if problem, ok := errors.AsType[*run.Problem](err); ok && problem.Code == run.ModelMissing {
+	if problem, ok := errors.AsType[*run.Problem](err); ok && problem.Code == run.ModelMissing && definition.Model != "" {
 		if useLeadModel {
 			err = s.useModel(ctx, lead, window)
 		} else {

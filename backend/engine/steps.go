@@ -80,7 +80,7 @@ func (r *runner) rein(context.Context) (bool, error) {
 			ForModel: "Stop here and call no more tools. Report what you found or did, and what is still left to do."})
 	}
 	switch repeats := turn.Repeats(); {
-	case turn.Count(run.ByModel) >= turn.MaxSteps:
+	case turn.Count(run.ByModel) >= turn.MaxSteps || turn.Count(run.ByDrover) >= max(turn.MaxSteps, leadMaxSteps):
 		return wrapUp("It reached its limit of " + tool.Count(turn.MaxSteps, "turn", "turns") + " and was asked to wrap up.")
 	case repeats >= stopAt || repeats >= 2 && turn.Guided:
 		return wrapUp("It kept repeating a call and was asked to wrap up.")
@@ -93,7 +93,7 @@ func (r *runner) rein(context.Context) (bool, error) {
 
 // consultModel has the model take a step, in the encoding that suits it.
 func (r *runner) consultModel(ctx context.Context) error {
-	if err := cmp.Or(r.checkSight(), r.compact(prompt.Room(r.window))); err != nil {
+	if err := cmp.Or(r.modelMissing, r.checkSight(), r.compact(prompt.Room(r.window))); err != nil {
 		return err
 	}
 	take := r.nativeStep
@@ -120,7 +120,7 @@ func (r *runner) consultModel(ctx context.Context) error {
 	if note := r.turn().Note(run.WrapUp); note != nil {
 		step.Shortfall = &run.Shortfall{Status: run.Partial, Reason: note.ForUser}
 	}
-	if note, isDue := r.sendBack(); isAnswer && isDue {
+	if note, isDue := r.sendBack(); isAnswer && isDue && step.Shortfall == nil {
 		return r.appendStep(step, note)
 	}
 	return r.appendStep(step)

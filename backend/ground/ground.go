@@ -29,6 +29,7 @@ type Task struct {
 }
 
 const (
+	// maxNamedFiles caps the files that are read for being mentioned. Those attached with @ are all read.
 	maxNamedFiles = 6
 	// maxListedMatches is the most lines that an identifier may have for all of them to be shown.
 	maxListedMatches = 12
@@ -49,10 +50,10 @@ func Lookups(ctx context.Context, folder *workspace.Workspace, task Task) ([]llm
 		return nil, err
 	}
 	switch {
-	case intent.MentionsClock(task.Text):
+	case len(calls) == 0 && intent.MentionsClock(task.Text):
 		calls = append(calls, call("current_time", args{}))
 	case intent.MentionsChanges(task.Text) && !request.Changes() && !request.Has(intent.Command) && slices.Contains(task.Tools, "bash"):
-		calls = append(calls, call("bash", args{"command": "git diff HEAD"}))
+		calls = append(calls, call("bash", args{"command": "git status --short && git diff HEAD"}))
 	case len(request) > 0 && request[0].Kind == intent.Command && !request.Changes():
 		// Which command is meant shows in the project's top level, not in lines that share its words.
 	case len(subject.named) == 0 && slices.Contains(task.Tools, "grep"):
@@ -70,20 +71,22 @@ func Lookups(ctx context.Context, folder *workspace.Workspace, task Task) ([]llm
 
 // Marked returns only what the user plainly asked to have looked up: the time, or files attached with @.
 func Marked(ctx context.Context, folder *workspace.Workspace, task Task) ([]llm.Call, error) {
-	if intent.MentionsClock(task.Text) && slices.Contains(task.Tools, "current_time") {
-		return []llm.Call{call("current_time", args{})}, nil
-	}
-	if !strings.Contains(task.Text, "@") {
+	if !slices.ContainsFunc(intent.Paths(task.Text), isMarked) {
+		if intent.MentionsClock(task.Text) && slices.Contains(task.Tools, "current_time") {
+			return []llm.Call{call("current_time", args{})}, nil
+		}
 		return nil, nil
 	}
 	subject, err := subjectOf(ctx, folder, task)
 	if err != nil {
 		return nil, err
 	}
-	subject.missing = nil
-	subject.named = slices.DeleteFunc(subject.named, func(p intent.Path) bool { return !p.Marked })
+	unmarked := func(p intent.Path) bool { return !p.Marked }
+	subject.named, subject.missing = slices.DeleteFunc(subject.named, unmarked), slices.DeleteFunc(subject.missing, unmarked)
 	return subject.attachNamed(ctx, task)
 }
+
+func isMarked(path intent.Path) bool { return path.Marked }
 
 // Concerns reports whether a request is about the project, as opposed to the world at large.
 func Concerns(ctx context.Context, folder *workspace.Workspace, text string) (bool, error) {
@@ -104,7 +107,12 @@ func isSpelledCommand(request intent.Request) bool {
 
 func (s subject) attachNamed(ctx context.Context, task Task) ([]llm.Call, error) {
 	var calls []llm.Call
-	named := s.named[:min(len(s.named), maxNamedFiles)]
+	var named []intent.Path
+	for _, path := range s.named {
+		if path.Marked || len(named) < maxNamedFiles {
+			named = append(named, path)
+		}
+	}
 	for _, path := range named {
 		passages, err := s.partsOf(ctx, path, task.FileTokens/len(named), task.SearchTokens)
 		if err != nil {
@@ -114,8 +122,8 @@ func (s subject) attachNamed(ctx context.Context, task Task) ([]llm.Call, error)
 	}
 	if !intent.Parse(task.Text).Has(intent.Create) {
 		// The failed read says that the file does not exist, and what was probably meant.
-		for _, name := range s.missing[:min(len(s.missing), maxNamedFiles)] {
-			calls = append(calls, call("read", args{"path": name}))
+		for _, path := range s.missing[:min(len(s.missing), maxNamedFiles)] {
+			calls = append(calls, call("read", args{"path": path.Name}))
 		}
 	}
 	for _, folder := range s.folders {

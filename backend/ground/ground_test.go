@@ -67,7 +67,7 @@ func TestATaskGetsTheLookupsItNeeds(t *testing.T) {
 		"What is MaxCars?":                        {`grep {"pattern":"MaxCars"}`, `read {"limit":1,"offset":1,"path":"deck/deck.go"}`},
 		"What does deck/ramp.go do?":              {`read {"path":"deck/ramp.go"}`},
 		"Create deck/ramp.go":                     nil,
-		"Review my uncommitted changes":           {`bash {"command":"git diff HEAD"}`},
+		"Review my uncommitted changes":           {`bash {"command":"git status --short \u0026\u0026 git diff HEAD"}`},
 		"Does Node.js have os.path and/or async?": nil,
 	} {
 		assert.Equal(t, want, lookups(t, Task{Text: text}), text)
@@ -102,9 +102,9 @@ func TestAQuestionAboutTheWorldDoesNotConcernTheProject(t *testing.T) {
 }
 
 func TestAChangeIsFocusedOnWhatItNames(t *testing.T) {
-	lines := strings.Split("LIMIT = 3\n\ndef half_of(n):\n    return n * 2\n\nprint(half_of(LIMIT))  # teh end", "\n")
+	lines := strings.Split("LIMIT = 3\n\ndef half_of(n):\n    return n * 2\n\nprint(half_of(LIMIT))  # fnial", "\n")
 	assert.Equal(t, []int{0}, Focus(lines, "Set LIMIT to 4 in a.py"))
 	assert.Equal(t, []int{2, 3}, Focus(lines, "Fix half_of"))
-	assert.Equal(t, []int{5}, Focus(lines, "Correct 'teh'"))
+	assert.Equal(t, []int{5}, Focus(lines, "Correct 'fnial'"))
 	assert.Empty(t, Focus(lines, "Fix the zebra"))
 }

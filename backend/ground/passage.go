@@ -1,13 +1,10 @@
 package ground
 
 import (
-	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
-	"drover/backend/intent"
 	"drover/backend/prompt"
 	"drover/backend/workspace"
 )
@@ -27,11 +24,6 @@ const (
 	maxBlockLines  = 60
 	maxLeadInLines = 8
 	contextLines   = 3
-)
-
-var (
-	leadIn = regexp.MustCompile(`^\s*(//|#[ !]|#$|/?\*|@|--)`)
-	closer = regexp.MustCompile(`^\s*([})\]]|end\b)`)
 )
 
 type file struct {
@@ -60,10 +52,16 @@ func (f file) passage(start, end int) passage {
 func (m matches) passages(ctx context.Context, folder *workspace.Workspace, budget int) ([]passage, error) {
 	const leastUseful = 60 // tokens
 	var picked []passage
+	var defined termSet
 	for _, match := range m.lines {
-		if len(picked) == maxPassages || budget < leastUseful || match.score < runnerUpShare*m.lines[0].score {
+		if len(picked) == maxPassages || budget < leastUseful {
 			break
 		}
+		// Each name of the request gets its definition, however it ranks.
+		if match.score < runnerUpShare*m.lines[0].score && match.defines&^defined == 0 {
+			continue
+		}
+		defined |= match.defines
 		if slices.ContainsFunc(picked, func(p passage) bool { return p.path == match.path && p.start <= match.line && match.line < p.end }) {
 			continue
 		}
@@ -100,7 +98,7 @@ func (f file) around(line, budget int) passage {
 	}
 	head := f.headOf(line)
 	start, end := head, max(min(BlockEnd(f.lines, head), head+maxBlockLines), line+1)
-	for start > 0 && head-start < maxLeadInLines && leadIn.MatchString(f.lines[start-1]) {
+	for start > 0 && head-start < maxLeadInLines && LeadsIn(f.lines[start-1]) {
 		start--
 	}
 	if start = min(start, line); end-start <= 2 {
@@ -121,75 +119,19 @@ func (f file) around(line, budget int) passage {
 func (f file) headOf(line int) int {
 	const reach = 25
 	head := line
-	for head+1 < len(f.lines) && head-line < reach && leadIn.MatchString(f.lines[head]) {
+	for head+1 < len(f.lines) && head-line < reach && LeadsIn(f.lines[head]) {
 		head++
 	}
-	if f.declares(head) {
+	if Declares(f.lines[head]) {
 		return head
 	}
 	depth := indentation(f.lines[line])
 	for above := line - 1; above >= max(0, line-reach) && depth > 0; above-- {
 		if strings.TrimSpace(f.lines[above]) != "" && indentation(f.lines[above]) < depth {
-			if depth = indentation(f.lines[above]); depth == 0 || f.declares(above) {
+			if depth = indentation(f.lines[above]); depth == 0 || Declares(f.lines[above]) {
 				return above
 			}
 		}
 	}
 	return line
-}
-
-var declarationLine = regexp.MustCompile(`^\s*((pub|export|default|async|static|public|private|protected)\s+)*(func|def|class|type|fn|function|interface|struct|enum|impl)\b|^(const|var)\b`)
-
-func (f file) declares(line int) bool { return declarationLine.MatchString(f.lines[line]) }
-
-// BlockEnd is the index after what is indented under the line at head, with its closing bracket.
-func BlockEnd(lines []string, head int) int {
-	depth, end := indentation(lines[head]), head+1
-	for next := end; next < len(lines); next++ {
-		switch line := lines[next]; {
-		case strings.TrimSpace(line) == "":
-		case indentation(line) > depth, indentation(line) == depth && end > head+1 && closer.MatchString(line):
-			end = next + 1
-		default:
-			return end
-		}
-	}
-	return end
-}
-
-func indentation(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
-
-// Focus returns the indexes of the lines that a request for a change most likely means, best first: the block that
-// defines what it names, or else the lines that match it best. It returns none if nothing matches.
-func Focus(lines []string, request string) []int {
-	for _, path := range intent.Paths(request) {
-		if strings.Contains(path.Name, "/") || !strings.Contains(strings.Join(lines, "\n"), path.Name) {
-			request = strings.ReplaceAll(request, path.Name, " ")
-		}
-	}
-	terms := intent.Terms(request)
-	found := rank(map[string][]hit{"": hitsIn([]byte(strings.Join(lines, "\n")), terms)}, len(lines), terms)
-	if len(found.lines) == 0 {
-		return nil
-	}
-	var focus []int
-	if best := found.lines[0]; best.named {
-		for line := best.line; line < BlockEnd(lines, best.line); line++ {
-			focus = append(focus, line)
-		}
-		scoreOf := func(line int) float64 {
-			if at := slices.IndexFunc(found.lines, func(l scoredLine) bool { return l.line == line }); at >= 0 {
-				return found.lines[at].score
-			}
-			return 0
-		}
-		slices.SortStableFunc(focus, func(a, b int) int { return cmp.Compare(scoreOf(b), scoreOf(a)) })
-		return focus
-	}
-	for _, match := range found.lines {
-		if match.score >= runnerUpShare*found.lines[0].score {
-			focus = append(focus, match.line)
-		}
-	}
-	return focus
 }

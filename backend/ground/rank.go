@@ -24,8 +24,8 @@ type scoredLine struct {
 	line int
 	// score is the share of the request's weight that the line accounts for. A definition can take it over 1.
 	score float64
-	// named is set when the line defines an identifier of the request.
-	named bool
+	// defines holds the names of the request that the line defines.
+	defines termSet
 }
 
 // What a term counts for, as a share of its weight, by where it is found.
@@ -80,10 +80,13 @@ func rank(hits map[string][]hit, totalLines int, terms []intent.Term) matches {
 			factor = sidelineFactor
 		}
 		for at, h := range file {
+			if h.has&weights.required != weights.required {
+				continue
+			}
 			near := nearby(file, at) &^ h.has
 			score := weights.of(h.has) + nearbyShare*weights.of(near) + pathShare*weights.of(inPath&^h.has&^near) +
 				definitionShare*weights.of(h.defines&weights.names) + nameShare*weights.of(h.inName&^(h.defines&weights.names))
-			found.lines = append(found.lines, scoredLine{path, h.line, factor * score, h.defines&weights.names != 0})
+			found.lines = append(found.lines, scoredLine{path, h.line, factor * score, h.defines & weights.names})
 		}
 	}
 	slices.SortFunc(found.lines, func(a, b scoredLine) int {
@@ -106,7 +109,8 @@ func nearby(file []hit, at int) termSet {
 type weights struct {
 	byTerm []float64
 	// names holds the terms that were typed as names: exact, or with a capital.
-	names termSet
+	names    termSet
+	required termSet
 }
 
 // weigh favours rare terms. One that the project lacks weighs like a rare one, and so counts against every line.
@@ -121,6 +125,9 @@ func weigh(terms []intent.Term, lineCounts []int, totalLines int) weights {
 		}
 		if term.Exact || isUpper(term.Text[0]) {
 			w.names |= 1 << i
+		}
+		if term.Required {
+			w.required |= 1 << i
 		}
 		total += w.byTerm[i]
 	}
@@ -143,5 +150,5 @@ func (m matches) relevant() bool { return len(m.lines) > 0 && m.lines[0].score >
 
 // convincing reports whether the best line shows by itself that the task is about the project.
 func (m matches) convincing() bool {
-	return len(m.lines) > 0 && (m.lines[0].named || m.lines[0].score >= 0.65)
+	return len(m.lines) > 0 && (m.lines[0].defines != 0 || m.lines[0].score >= 0.65)
 }

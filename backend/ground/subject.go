@@ -16,7 +16,7 @@ type subject struct {
 	files  []string
 	// named holds the files that exist, by their real paths, and missing those that were surely meant as files.
 	named   []intent.Path
-	missing []string
+	missing []intent.Path
 	folders []string
 	terms   []intent.Term
 }
@@ -24,7 +24,7 @@ type subject struct {
 func subjectOf(ctx context.Context, folder *workspace.Workspace, task Task) (subject, error) {
 	files, err := folder.Files(ctx)
 	s := subject{folder: folder, files: files}
-	text := s.resolve(task.Text)
+	text := s.resolve(intent.Gist(task.Text))
 	if len(s.named) == 0 && task.Background != "" && intent.RefersBack(task.Text) {
 		missing := s.missing
 		text += "\n" + s.resolve(task.Background)
@@ -45,12 +45,14 @@ func (s *subject) resolve(text string) string {
 		switch {
 		case place.Inside && place.IsFolder():
 			s.folders = append(s.folders, place.Name)
+		case !place.Inside && !mention.Marked && len(candidates) == 0 && strings.Contains(text, "\n"):
+			continue // a pasted traceback names many files that the user does not mean to show
 		case place.Exists() && !place.IsFolder():
 			s.name(mention, place.Name)
 		case len(candidates) == 1:
 			s.name(mention, candidates[0])
-		case len(candidates) == 0 && (mention.Marked || s.isSurelyFile(mention.Name)):
-			s.missing = append(s.missing, mention.Name)
+		case len(candidates) == 0 && (mention.Marked && strings.ContainsAny(mention.Name, "./") || s.isSurelyFile(mention.Name)):
+			s.missing = append(s.missing, mention)
 		default:
 			continue
 		}

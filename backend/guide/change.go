@@ -1,6 +1,7 @@
 package guide
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -16,7 +17,7 @@ func (g Guide) actions(request intent.Request) []move {
 	var moves []move
 	offer := func(name, hint string, kind intent.Kind) {
 		moves = append(moves, move{name, hint, func(ctx context.Context) (run.Replied, error) {
-			return g.change(ctx, intent.Clause{Text: g.turn().Text, Kind: kind})
+			return g.editLines(ctx, intent.Clause{Text: g.turn().Text, Kind: kind})
 		}})
 	}
 	if request.Changes() && g.has("edit") && len(g.lines()) > 0 {
@@ -24,7 +25,7 @@ func (g Guide) actions(request intent.Request) []move {
 		offer("insert", "add lines after one that you have read", intent.Insert)
 	}
 	if request.Changes() && g.has("write") {
-		offer("create", "create a new file", intent.Create)
+		moves = append(moves, move{"create", "create a new file", func(ctx context.Context) (run.Replied, error) { return g.create(ctx, nil) }})
 	}
 	if (request.Changes() || request.Has(intent.Command)) && g.has("bash") {
 		moves = append(moves, move{"run", "run a shell command", func(ctx context.Context) (run.Replied, error) { return g.runCommand(ctx, "") }})
@@ -33,36 +34,55 @@ func (g Guide) actions(request intent.Request) []move {
 }
 
 func (g Guide) change(ctx context.Context, clause intent.Clause) (run.Replied, error) {
-	if !g.canChange() {
-		const reason = "Nothing was changed: this run has no tool that edits files. That depends on the chat's mode and on the agent's tools."
-		return run.Replied{Text: reason, Shortfall: &run.Shortfall{Status: run.Denied, Reason: "It may not edit files."}}, nil
-	}
-	files, err := g.Files(ctx)
-	if err != nil {
-		return run.Replied{}, err
-	}
-	named := intent.Paths(clause.Text)
-	isNew := func(p intent.Path) bool {
-		return !slices.ContainsFunc(g.lines(), func(l line) bool { return l.isIn(p.Name) }) && !slices.Contains(files, p.Name)
-	}
-	if clause.Kind == intent.Create && (len(named) == 0 || slices.ContainsFunc(named, isNew)) {
-		return g.create(ctx, slices.DeleteFunc(named, func(p intent.Path) bool { return !isNew(p) }))
-	}
-	spelled := intent.SubstitutionIn(clause.Text)
-	if g.Small && spelled.Everywhere && spelled.Old != "" && len(named) < 2 && g.has("grep") {
+	isAboutFiles := len(g.turn().Calls()) > 0 || len(intent.Paths(g.turn().Text)) > 0 || clause.Kind == intent.Create
+	switch spelled := intent.SubstitutionIn(clause.Text); {
+	case !isAboutFiles: // as in "convert 5 miles to km"
+		return g.answer(ctx)
+	case !g.canChange():
+		return forbidden("Nothing was changed: this run has no tool that edits files."), nil
+	case g.emptyTarget() != "":
+		return g.create(ctx, []intent.Path{{Name: g.emptyTarget()}})
+	case clause.Kind == intent.Create:
+		return g.createOrAdd(ctx, clause)
+	case spelled.Everywhere && spelled.Old != "" && g.has("grep"):
 		return g.substituteEverywhere(spelled, clause), nil
+	default:
+		return g.editLines(ctx, clause)
 	}
+}
+
+func forbidden(what string) run.Replied {
+	return run.Replied{
+		Text:      what + " That depends on the chat's mode and on the agent's tools.",
+		Shortfall: &run.Shortfall{Status: run.Denied, Reason: "It lacks a tool that the request needs."},
+	}
+}
+
+// createOrAdd writes a new file, or adds to the existing one that the clause says to write into.
+func (g Guide) createOrAdd(ctx context.Context, clause intent.Clause) (run.Replied, error) {
+	destinations := intent.Destinations(clause.Text)
+	fresh := slices.DeleteFunc(slices.Clone(destinations), func(p intent.Path) bool { return len(g.lines().in([]intent.Path{p})) > 0 })
+	switch {
+	case len(destinations) == 0 || len(fresh) > 0:
+		return g.create(ctx, fresh)
+	case intent.WritesInto(clause.Text, destinations[0]):
+		return g.editLines(ctx, intent.Clause{Text: clause.Text, Kind: intent.Insert})
+	default:
+		return g.report(destinations[0].Name + " exists already. Say what to change in it."), nil
+	}
+}
+
+func (g Guide) editLines(ctx context.Context, clause intent.Clause) (run.Replied, error) {
 	if stale := g.staleFile(); stale != nil {
 		return step(run.Call{Tool: "read", Args: stale.Args}), nil
 	}
 	targets := g.targets(clause)
-	if len(targets) == 0 {
-		return g.report(prompt.Paragraphs(g.onlyFailedReads(), "I could not tell which line to change. Name the file and what is in it.")), nil
-	}
-	switch clause.Kind {
-	case intent.Delete:
+	switch {
+	case len(targets) == 0:
+		return g.report(cmp.Or(g.missingFiles(), "I could not tell which line to change. Name the file, and something on that line.")), nil
+	case clause.Kind == intent.Delete:
 		return g.remove(ctx, clause, targets)
-	case intent.Replace:
+	case clause.Kind == intent.Replace:
 		return g.replace(ctx, clause, targets)
 	default:
 		return g.insert(ctx, clause, targets)
@@ -77,6 +97,9 @@ func (g Guide) create(ctx context.Context, named []intent.Path) (run.Replied, er
 	form, err := g.ask(ctx, "Give the new file's path and its whole content.", longForm, path, field{name: "content"})
 	if err != nil {
 		return run.Replied{}, err
+	}
+	if len(g.lines().in([]intent.Path{{Name: form["path"]}})) > 0 {
+		return g.report(form["path"] + " exists already. Name the new file."), nil
 	}
 	return step(call("write", map[string]any{"path": form["path"], "content": strings.TrimRight(form["content"], "\n") + "\n"})), nil
 }
@@ -123,7 +146,13 @@ func (g Guide) remove(ctx context.Context, clause intent.Clause, targets lines) 
 		return run.Replied{}, err
 	}
 	first := targets.find(form["line"])
-	return step(first.edit(g.lines().block(first)+"\n", "")), nil
+	block, isWhole := g.lines().block(first)
+	if !isWhole {
+		const page = 300
+		return step(call("read", map[string]any{"path": first.path, "offset": block[len(block)-1].number + 1, "limit": page})), nil
+	}
+	start := g.lines().withLeadIn(first)
+	return step(start.edit(strings.Join(g.lines().from(start).texts()[:first.number-start.number+len(block)], "\n")+"\n", "")), nil
 }
 
 // now singles out one change of several.

@@ -48,6 +48,9 @@ func (g Guide) fill(ctx context.Context, messages []llm.Message, maxTokens int, 
 	if err != nil {
 		return nil, err
 	}
+	if reply.CutOff {
+		return nil, fmt.Errorf("The model wrote %d tokens without finishing its step. Ask for less at once, or pick another model.", reply.Usage.OutputTokens)
+	}
 	var form map[string]string
 	if json.Unmarshal([]byte(reply.Content), &form) != nil {
 		return nil, ErrOffSchema

@@ -11,6 +11,7 @@ import (
 	"drover/backend/intent"
 	"drover/backend/llm"
 	"drover/backend/prompt"
+	"drover/backend/route"
 	"drover/backend/run"
 )
 
@@ -64,36 +65,47 @@ func (g Guide) understand(ctx context.Context) (intent.Request, error) {
 	return intent.Request{{Text: g.turn().Text, Kind: intent.Replace}}, nil
 }
 
-// follow takes the request's clauses in order: one edit for each change and one command for each command.
+// follow takes the request's clauses in order: one step of edits for each change, and one command for each command.
 func (g Guide) follow(ctx context.Context, request intent.Request) (run.Replied, error) {
 	const spareAttempts = 1
-	commands, failed := g.calls("bash"), g.failedEdits()
-	made, ran := g.changesMade(), len(commands)
-	gaveUp := len(failed) > spareAttempts || refused(failed)
+	clause, isLeft := g.firstUndone(request)
+	failed := g.failedEdits()
+	switch {
+	case isLeft && g.turn().Note(run.Steering) != nil:
+		return g.report("I stopped at your message. Send what is still to do as a new request."), nil
+	case isLeft && clause.Kind == intent.Command:
+		return g.runCommand(ctx, clause.Text)
+	case isLeft && (len(failed) > spareAttempts || refused(failed)):
+		return g.report(failed[len(failed)-1].Result.Text), nil
+	case isLeft:
+		return g.change(ctx, clause)
+	case len(g.calls("edit", "write", "bash")) > 0 && !g.asksMore(request):
+		return g.report(""), nil
+	case g.onlyFailedReads() != "":
+		return run.Replied{Text: g.onlyFailedReads()}, nil
+	default:
+		return g.answer(ctx)
+	}
+}
+
+func (g Guide) firstUndone(request intent.Request) (intent.Clause, bool) {
+	made, ran := g.changesMade(), len(g.calls("bash"))
 	for _, clause := range request {
-		switch {
-		case clause.Kind.Changes() && made > 0:
+		if clause.Kind.Changes() {
 			made--
-		case clause.Kind.Changes() && gaveUp:
-			return g.report(failed[len(failed)-1].Result.Text), nil
-		case clause.Kind.Changes():
-			return g.change(ctx, clause)
-		case clause.Kind == intent.Command && ran > 0:
+		} else if clause.Kind == intent.Command {
 			ran--
-		case clause.Kind == intent.Command && g.has("bash"):
-			return g.runCommand(ctx, clause.Text)
+		}
+		if made < 0 || ran < 0 {
+			return clause, true
 		}
 	}
-	if request.Changes() && len(commands) == 0 && request[len(request)-1].Kind != intent.Question {
-		return g.report(""), nil
-	}
-	if reason := g.onlyFailedReads(); reason != "" {
-		return run.Replied{Text: reason}, nil
-	}
-	if len(commands) > 0 && !request.Has(intent.Question) {
-		return g.report(""), nil
-	}
-	return g.answer(ctx)
+	return intent.Clause{}, false
+}
+
+// asksMore reports whether a question follows the request's last order.
+func (g Guide) asksMore(request intent.Request) bool {
+	return request[len(request)-1].Kind == intent.Question || g.turn().Note(run.Steering) != nil
 }
 
 // changesMade counts the steps whose edits all succeeded.
@@ -147,7 +159,11 @@ func (g Guide) choose(ctx context.Context, moves []move) (run.Replied, error) {
 
 func (g Guide) answer(ctx context.Context) (run.Replied, error) {
 	const smallModelLimit = 600 // tokens: past this, a small model is repeating itself
-	request := llm.Request{Messages: g.Conversation.Guided(g.turn().Text)}
+	question := g.turn().Text
+	if last := g.turn().LastStep().Note; last != nil && last.Kind == run.Steering {
+		question += "\n" + last.ForUser
+	}
+	request := llm.Request{Messages: g.Conversation.Guided(question)}
 	if g.Small {
 		request.MaxTokens = smallModelLimit
 	}
@@ -165,7 +181,7 @@ func (g Guide) task() string { return "Request: " + g.turn().Text }
 
 func (g Guide) has(tool string) bool { return slices.Contains(g.Tools, tool) }
 
-func (g Guide) canChange() bool { return g.has("edit") || g.has("write") }
+func (g Guide) canChange() bool { return route.CanEdit(g.Tools) }
 
 // calls lists the turn's calls to the given tools, apart from its grounding.
 func (g Guide) calls(tools ...string) []*run.CallState {

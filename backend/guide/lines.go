@@ -1,14 +1,11 @@
 package guide
 
 import (
-	"cmp"
-	"encoding/json"
 	"slices"
 	"strings"
 
 	"drover/backend/ground"
 	"drover/backend/intent"
-	"drover/backend/prompt"
 	"drover/backend/run"
 )
 
@@ -17,85 +14,27 @@ type line struct {
 	path   string
 	number int
 	text   string
+	isLast bool
 }
 
 type lines []line
 
-// lines is what the turn has read, by file and in order. A later read of a line replaces an earlier one.
-func (g Guide) lines() lines {
-	var all lines
-	var paths []string
-	for _, read := range g.currentReads() {
-		var page struct{ Offset int }
-		_ = json.Unmarshal(read.Args, &page) // no offset means the first line
-		if !slices.Contains(paths, read.Subject) {
-			paths = append(paths, read.Subject)
-		}
-		for i, text := range strings.Split(strings.TrimSuffix(prompt.PageText(read), "\n"), "\n") {
-			all = append(all, line{read.Subject, max(page.Offset, 1) + i, text})
-		}
-	}
-	slices.Reverse(all)
-	slices.SortStableFunc(all, func(a, b line) int {
-		return cmp.Or(slices.Index(paths, a.path)-slices.Index(paths, b.path), a.number-b.number)
+func (ls lines) in(paths []intent.Path) lines {
+	return slices.DeleteFunc(slices.Clone(ls), func(l line) bool {
+		return !slices.ContainsFunc(paths, func(p intent.Path) bool { return l.isIn(p.Name) })
 	})
-	return slices.CompactFunc(all, func(a, b line) bool { return a.path == b.path && a.number == b.number })
 }
 
-func (g Guide) currentReads() []*run.CallState {
-	var reads []*run.CallState
-	for _, step := range g.Conversation.Steps(g.turn()) {
-		for _, call := range step.Calls {
-			if call.Tool == "read" && call.Succeeded() {
-				reads = append(reads, call)
-			}
-		}
+func (ls lines) focus(request string) lines {
+	var focus lines
+	for _, i := range ground.Focus(ls.texts(), request) {
+		focus = append(focus, ls[i])
 	}
-	return reads
+	return focus
 }
 
-// staleFile is the last read of the file that the last call tried to edit, or nil. Its lines may have moved since.
-func (g Guide) staleFile() *run.CallState {
-	calls := g.turn().Calls()
-	if len(calls) == 0 || calls[len(calls)-1].Tool != "edit" || calls[len(calls)-1].Result.Outcome == run.CallDenied {
-		return nil
-	}
-	for _, read := range slices.Backward(g.currentReads()) {
-		if read.Subject == calls[len(calls)-1].Subject {
-			return read
-		}
-	}
-	return nil
-}
-
-// targets is the lines that a change may touch, likeliest first. If it names files, they are in those.
-func (g Guide) targets(clause intent.Clause) lines {
-	all := g.lines()
-	for _, text := range []string{clause.Text, g.turn().Text} {
-		named := intent.Paths(text)
-		inNamed := slices.DeleteFunc(slices.Clone(all), func(l line) bool {
-			return !slices.ContainsFunc(named, func(p intent.Path) bool { return l.isIn(p.Name) })
-		})
-		if len(inNamed) > 0 && g.Small {
-			all = inNamed
-			break
-		}
-	}
-	if g.Small && clause.Kind == intent.Replace {
-		all = all.holding(intent.SubstitutionIn(clause.Text))
-	}
-	focus := ground.Focus(all.texts(), clause.Text)
-	if len(focus) == 0 {
-		focus = ground.Focus(all.texts(), g.turn().Text)
-	}
-	var targets lines
-	for _, i := range focus {
-		targets = append(targets, all[i])
-	}
-	if len(targets) == 0 || !g.Small || clause.Kind != intent.Replace && clause.Kind != intent.Delete && len(targets) < 3 {
-		targets = append(targets, all...)
-	}
-	return slices.DeleteFunc(targets, func(l line) bool { return l.bare() == "" })
+func (ls lines) withoutBlanks() lines {
+	return slices.DeleteFunc(ls, func(l line) bool { return l.bare() == "" })
 }
 
 func (l line) isIn(name string) bool {
@@ -165,10 +104,23 @@ func (ls lines) span(first line, last string) string {
 	return strings.Join(rest[:max(end, 0)+1].texts(), "\n")
 }
 
-// block is a line with all that is indented under it.
-func (ls lines) block(first line) string {
-	texts := ls.from(first).texts()
-	return strings.Join(texts[:ground.BlockEnd(texts, 0)], "\n")
+// block is a line with all that is indented under it. It is whole if what ends it has been seen.
+func (ls lines) block(first line) (block lines, isWhole bool) {
+	rest := ls.from(first)
+	end := ground.BlockEnd(rest.texts(), 0)
+	if isWhole = rest[len(rest)-1].isLast || len(slices.Clone(rest[end:]).withoutBlanks()) > 0; isWhole {
+		return rest[:end], true
+	}
+	return rest, false
+}
+
+// withLeadIn moves from a declaration up to the decorators and comments that belong to it.
+func (ls lines) withLeadIn(first line) line {
+	at := slices.Index(ls, first)
+	for ground.Declares(first.text) && at > 0 && ls[at-1].path == first.path && ls[at-1].number == ls[at].number-1 && ground.LeadsIn(ls[at-1].text) {
+		at--
+	}
+	return ls[at]
 }
 
 // deeperOfNext is the line whose indentation an insertion after anchor takes: the next one, if anchor opens a block.

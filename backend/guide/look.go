@@ -99,6 +99,9 @@ func (g Guide) list(ctx context.Context) (run.Replied, error) {
 }
 
 func (g Guide) runCommand(ctx context.Context, clause string) (run.Replied, error) {
+	if !g.has("bash") {
+		return forbidden("The command was not run: this run has no tool that runs commands."), nil
+	}
 	if command := intent.SpelledCommand(clause); command != "" {
 		return step(call("bash", map[string]any{"command": command})), nil
 	}

@@ -1,8 +1,8 @@
 package guide
 
 import (
+	"cmp"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -41,8 +41,14 @@ func substitute(change intent.Substitution, targets lines) (run.Call, bool) {
 // substituteEverywhere searches for the old text, and in the next step changes every line that has it.
 func (g Guide) substituteEverywhere(change intent.Substitution, clause intent.Clause) run.Replied {
 	search := map[string]any{"pattern": "(?-i)" + change.Pattern()}
-	if named := intent.Paths(clause.Text); len(named) == 1 {
+	named := intent.Paths(strings.NewReplacer(change.Old, "", change.New, "").Replace(clause.Text))
+	if read := g.lines().in(named); len(named) == 1 && len(read) > 0 {
+		search["path"] = read[0].path
+	} else if len(named) == 1 {
 		search["path"] = named[0].Name
+	}
+	if failed := g.failedEdits(); len(failed) > 0 {
+		return g.report(failed[0].Result.Text)
 	}
 	last := g.turn().LastStep()
 	if last.Origin == run.ByGrounding || len(last.Calls) != 1 || last.Calls[0].Tool != "grep" {
@@ -51,29 +57,24 @@ func (g Guide) substituteEverywhere(change intent.Substitution, clause intent.Cl
 	result := last.Calls[0].Result
 	matches := matchLine.FindAllStringSubmatch(result.Text, -1)
 	if len(matches) == 0 {
-		return g.report(change.Old + " was not found, so nothing was changed.")
+		return g.report(cmp.Or(g.missingFiles(), change.Old+" was not found, so nothing was changed."))
 	}
 	if len(matches) > maxSubstitutions || !strings.HasPrefix(result.Summary, strconv.Itoa(len(matches))+" ") {
 		return g.report(change.Old + " has " + result.Summary + ", which is too many to change unseen. Name a file or a folder.")
 	}
 	pattern := regexp.MustCompile(change.Pattern())
+	spared := intent.Parse(g.turn().Text).Spared()
 	var edits []run.Call
 	for _, match := range matches {
 		number, _ := strconv.Atoi(match[2])
-		found := line{match[1], number, match[3]}
-		edits = append(edits, found.edit(found.text, pattern.ReplaceAllLiteralString(found.text, change.New)))
+		found := line{path: match[1], number: number, text: match[3]}
+		inScope := len(named) < 2 || len(lines{found}.in(named)) > 0
+		if inScope && len(lines{found}.in(spared)) == 0 {
+			edits = append(edits, found.edit(found.text, pattern.ReplaceAllLiteralString(found.text, change.New)))
+		}
+	}
+	if len(edits) == 0 {
+		return g.report(change.Old + " is only in other files, so nothing was changed.")
 	}
 	return step(edits...)
-}
-
-// holding keeps the lines that have the old text, if any do.
-func (ls lines) holding(change intent.Substitution) lines {
-	if change.Old == "" {
-		return ls
-	}
-	pattern := regexp.MustCompile(change.Pattern())
-	if kept := slices.DeleteFunc(slices.Clone(ls), func(l line) bool { return !pattern.MatchString(l.text) }); len(kept) > 0 {
-		return kept
-	}
-	return ls
 }

@@ -24,6 +24,12 @@ func TestClausesArePlacedByTheirVerbs(t *testing.T) {
 		"Add a flag, then run the tests and tell me if they pass": {Insert, Command, Question},
 		"Delete the line that says \"stop. Then run away\"":       {Delete},
 		"Write the result to out.txt":                             {Create},
+		"Set a to 1. Don't change anything else.":                 {Replace, Prohibition},
+		"Do the following:\n- add a flag\n- run the tests":        {Unclear, Insert, Command},
+		"Create todo.txt with this: fix the roof. run home":       {Create},
+		"Add a new file ship.py":                                  {Create},
+		"Create a test for a.py":                                  {Create},
+		"Delete old/a.py":                                         {Command},
 		"Wo wird das Limit geprüft?":                              {Question},
 		"Ändere das Limit auf 9":                                  {Unclear},
 	} {
@@ -43,9 +49,19 @@ func TestTalkOfAChangeIsNotARequestForOne(t *testing.T) {
 		"Make sure the docs are right",
 		"Review auth.py and suggest a fix",
 		"Review it. Fix nothing yet, and do not change anything.",
+		"Explain this line: run `rm a.py`",
+		"Build fails with `rm a.py` in the log. Why?",
+		"Review my plan:\n- remove LIMIT\n- run `rm a.py`",
+		"Write a summary of a.py",
+		"Make a diagram of a.py",
+		"Write a haiku about Node.js",
+		"Remove LIMIT or keep it?",
+		"Update failed with an error in a.py, why?",
+		"Is this commit message good?\n\nRemove LIMIT from a.py",
+		"Don't edit a.py and remove nothing",
 		"Explain this:\n```\nset x to 1\nremove y\n```",
 	} {
-		assert.False(t, Parse(text).Changes(), text)
+		assert.False(t, Parse(text).Changes() || Parse(text).Has(Command), text)
 	}
 }
 
@@ -57,20 +73,27 @@ func TestPathsAreFoundInProse(t *testing.T) {
 
 func TestTermsAreWhatIsAskedAbout(t *testing.T) {
 	assert.Equal(t,
-		[]Term{{"try again", "try again", true}, {"maxRetries", "maxretries", true}, {"policies", "polic", false}, {"try", "try", false}},
+		[]Term{{Text: "try again", Stem: "try again", Exact: true}, {Text: "maxRetries", Stem: "maxretries", Exact: true},
+			{Text: "policies", Stem: "polic"}, {Text: "try", Stem: "try"}},
 		Terms(`Explain which policies in this project use maxRetries or "try again"`))
 }
 
 func TestOnlyARequestThatLeansOnTheLastOneRefersBack(t *testing.T) {
 	for text, want := range map[string]bool{
-		"Fix it":                                true,
-		"and the timeout?":                      true,
-		"Where is that used?":                   true,
-		"Apply the change you suggested":        true,
-		"What does this project do?":            false,
-		"Is there a cache?":                     false,
-		"Find the function that parses dates":   false,
-		"Open cart.py and tell me what it does": false,
+		"Fix it":                                   true,
+		"and the timeout?":                         true,
+		"Where is that used?":                      true,
+		"Apply the change you suggested":           true,
+		"What does this project do?":               false,
+		"Add a test for it":                        true,
+		"Explain it in simpler words":              true,
+		"find code that computes VAT":              false,
+		"why is total slow":                        false,
+		"list files above 1 MB":                    false,
+		"check whether it is safe to cache prices": false,
+		"Is there a cache?":                        false,
+		"Find the function that parses dates":      false,
+		"Open cart.py and tell me what it does":    false,
 	} {
 		assert.Equal(t, want, RefersBack(text), text)
 	}
@@ -80,6 +103,8 @@ func TestACommandIsTakenWordForWordOnlyWhereItIsSpelledOut(t *testing.T) {
 	for clause, want := range map[string]string{
 		"Run `ls -la | wc -l`":         "ls -la | wc -l",
 		"run go vet ./... and report":  "go vet ./...",
+		"Run the tests for `total`":    "",
+		"Delete the file old/a.py":     "rm -- old/a.py",
 		"Run the tests":                "",
 		"Run the tests to make sure":   "",
 		"Run the python script for me": "",

@@ -22,20 +22,21 @@ var (
 	pathLike = regexp.MustCompile(`(?i)(\B@|\bfile (?:named|called) ["'` + "`" + `]?)?([\p{L}\p{N}_.~/\\+-]*[\p{L}\p{N}_/])(?::(\d+))?`)
 	fileName = regexp.MustCompile(`[\p{L}\p{N}_/]\.[A-Za-z]\w{0,9}$|[/\\]|^\.[a-z]\w+|^(?:[A-Z][a-z]+file|README|LICENSE|CHANGELOG)$`)
 
-	backReference = regexp.MustCompile(`(?i)^\W*(and|but|so|also|why|what about|how about|yes|no|ok(ay)?|go ahead|continue)\b[^.]{0,40}$|` +
-		`^\W*([\w']+ ){0,4}(it|its|them|they|those|these|(this|that|there)\W*$)\b|^\W*([\w']+ ){0,2}that\b|` +
-		`\b(above|previous|earlier|you (found|said|mentioned|suggested)|the same)\b`)
+	continuation = regexp.MustCompile(`(?i)^\W*((and|but|so|what about|how about)\b[^.]{0,40}|(why( not)?|yes|ok(ay)?|go ahead|continue)\W*)$|` +
+		`^\W*(\w+ ){1,2}(it|them|that)\b[^.]{0,30}$|\b(you (found|said|mentioned|suggested)|(the|your) (above|last answer|previous answer))\b`)
+	pronoun          = regexp.MustCompile(`(?i)\b(it|its|them|they|that|those|these|the same)\b|\b(this|there)\W*$`)
+	inputReference   = regexp.MustCompile(`(?i)\b(attach\w*|input|piped|pasted|provided|given|logs?|diff|output|images?|screenshots?|pictures?|photos?)\b`)
 	projectReference = regexp.MustCompile(`(?i)\b(this|the|our|my) (project|repo|repository|code ?base|code|folder|package|module|library|app|service|docs|config|tests?)\b|\b(we|our|here)\b`)
 	changesReference = regexp.MustCompile(`(?i)\b(uncommitted|unstaged|staged|(my|the|current|recent|latest|local|pending) (changes|diff))\b`)
-	clockReference   = regexp.MustCompile(`(?i)\b(what time|current (time|date|year)|today'?s date|(day|date|time|year) is it|(day|date) (is )?today)\b`)
-	spelledCommand   = regexp.MustCompile("`([^`\n]+)`|" +
-		`\b(?i:run|execute):? ((?:git|go|npm|npx|pnpm|yarn|make|cargo|pytest|python3?|node|mvn|gradle|ls|wc|cat|\./\S+)\b[^,;]*?)(?:\s+(?:and|then|to|for|on|in)\s|[,;]|$)`)
+	clockReference   = regexp.MustCompile(`(?i)\b(what time|(is|me|s) the current (time|date|year)\W*$|today'?s date|(day|date|time|year) is it|(day|date) (is )?today)`)
+	spelledCommand   = regexp.MustCompile(`\b(?i:run|rerun|execute)(?: the command| this| the following)?:?\s+(?:` + "`([^`\n]+)`|" +
+		`((?:git|go|npm|npx|pnpm|yarn|make|cargo|pytest|python3?|node|mvn|gradle|ls|wc|cat|\./\S+)\b[^,;\n]*?)(?:\s+(?:and|then|to|for|on|in)\s|[,;]|$))`)
 )
 
 // Paths lists what looks like a path, once each.
 func Paths(text string) []Path {
 	var paths []Path
-	text = attached.ReplaceAllStringFunc(text, func(mention string) string {
+	text = attached.ReplaceAllStringFunc(Gist(text), func(mention string) string {
 		paths = append(paths, Path{Name: strings.Trim(strings.TrimPrefix(strings.TrimSpace(mention), "@"), `"`), Marked: true})
 		return " "
 	})
@@ -50,19 +51,36 @@ func Paths(text string) []Path {
 }
 
 // RefersBack reports whether a request leans on the exchange before it, as "fix it" does.
-func RefersBack(text string) bool { return backReference.MatchString(MaskQuotes(text)) }
+func RefersBack(text string) bool {
+	text = MaskQuotes(Gist(text))
+	if len(Paths(text)) > 0 {
+		return false
+	}
+	terms := Terms(text)
+	hasOwnSubject := len(terms) > 1 || len(terms) == 1 && terms[0].Exact
+	return continuation.MatchString(text) && !that.MatchString(text) || pronoun.MatchString(text) && !hasOwnSubject
+}
+
+// that matches the word where it joins a clause to a noun, as in "find code that computes", and points at nothing.
+var that = regexp.MustCompile(`(?i)^\W*\w+ \w+ that \w+|^\W*\w+ (whether|if) `)
+
+// MentionsInput reports whether a task speaks of something that was attached to the user's message.
+func MentionsInput(text string) bool { return inputReference.MatchString(Gist(text)) }
 
 // MentionsProject reports whether a request speaks of the project in general terms.
-func MentionsProject(text string) bool { return projectReference.MatchString(text) }
+func MentionsProject(text string) bool { return projectReference.MatchString(Gist(text)) }
 
 // MentionsChanges reports whether a request is about uncommitted work.
-func MentionsChanges(text string) bool { return changesReference.MatchString(text) }
+func MentionsChanges(text string) bool { return changesReference.MatchString(Gist(text)) }
 
 // MentionsClock reports whether a request asks for the date or time.
-func MentionsClock(text string) bool { return clockReference.MatchString(text) }
+func MentionsClock(text string) bool { return clockReference.MatchString(Gist(text)) }
 
 // SpelledCommand is the command that a clause gives word for word, or empty.
 func SpelledCommand(clause string) string {
+	if file := erasedFile(clause); file != "" {
+		return "rm -- " + file
+	}
 	match := spelledCommand.FindStringSubmatch(clause)
 	if match == nil {
 		return ""

@@ -30,6 +30,7 @@ var (
 
 // SubstitutionIn reads the literal values out of a request for a change.
 func SubstitutionIn(clause string) Substitution {
+	clause = strings.TrimRight(clause, ".!?")
 	unquote := func(text string) string {
 		if runes := []rune(text); strings.ContainsRune("\"`“'", runes[0]) {
 			return string(runes[1 : len(runes)-1])

@@ -15,6 +15,8 @@ type Term struct {
 	Text, Stem string
 	// Exact marks an identifier or a quotation, which must be found whole.
 	Exact bool
+	// Required marks the old value of a change. A line without it is not the one that is meant.
+	Required bool
 }
 
 // MaxTerms is the most terms that a request yields.
@@ -23,6 +25,7 @@ const MaxTerms = 24
 var (
 	word       = regexp.MustCompile(`[\p{L}\p{N}_]+(\(\))?`)
 	identifier = regexp.MustCompile(`\w_|_\w|[a-z0-9][A-Z]|^[A-Z][A-Z0-9]{2,}|\(\)$`)
+	asInCode   = strings.NewReplacer("at most", "max", "at least", "min", "largest", "max", "longest", "max", "smallest", "min", "shortest", "min")
 	// filler is how people ask, as opposed to what they ask about.
 	filler = strings.Fields("project repo repository codebase code file files folder line lines please subagent agent anything something " +
 		"somewhere anywhere one many much use used uses using get got work works happen happens value according word called named " +
@@ -31,17 +34,21 @@ var (
 
 // Terms lists a request's search terms, exact ones first.
 func Terms(text string) []Term {
-	var terms []Term
+	text = Gist(text)
 	request := Parse(text)
-	add := func(term Term) {
-		for _, clause := range request {
-			if change := SubstitutionIn(clause.Text); clause.Kind.Changes() && term.Text == change.New {
-				return // it is not there yet
-			} else if clause.Kind.Changes() && term.Text == change.Old {
-				term.Exact, term.Stem = true, strings.ToLower(term.Text)
-			}
+	var changes []Substitution
+	for _, clause := range request {
+		if clause.Kind.Changes() {
+			changes = append(changes, SubstitutionIn(clause.Text))
 		}
-		if !slices.ContainsFunc(terms, func(t Term) bool { return t.Stem == term.Stem }) {
+	}
+	var terms []Term
+	add := func(term Term) {
+		if slices.ContainsFunc(changes, func(c Substitution) bool { return c.Old == term.Text }) {
+			term = Term{Text: term.Text, Stem: strings.ToLower(term.Text), Exact: true, Required: len(changes) == 1}
+		}
+		isNewValue := !term.Required && slices.ContainsFunc(changes, func(c Substitution) bool { return c.New == term.Text })
+		if !isNewValue && len(terms) < 4*MaxTerms && !slices.ContainsFunc(terms, func(t Term) bool { return t.Stem == term.Stem }) {
 			terms = append(terms, term)
 		}
 	}
@@ -51,7 +58,7 @@ func Terms(text string) []Term {
 		}
 	}
 	ignored := append(instructions(request), filler...)
-	for _, typed := range word.FindAllString(text, -1) {
+	for _, typed := range word.FindAllString(asInCode.Replace(text), -1) {
 		name := strings.TrimSuffix(typed, "()")
 		lower := strings.ToLower(name)
 		switch {
@@ -77,7 +84,7 @@ func instructions(request Request) []string {
 	words := strings.Fields(questionWords)
 	for _, clause := range request {
 		if clause.Kind != Unclear {
-			words = append(words, verbOf(courtesy.ReplaceAllString(clause.Text, "")))
+			words = append(words, verbOf(clause.Text))
 		}
 	}
 	return words
@@ -104,7 +111,7 @@ var plainWord = regexp.MustCompile(`\p{L}{3,}`)
 // Stems lists the stems of a text's telling words, verbs included, leaving out paths and identifiers.
 func Stems(text string) []string {
 	var stems []string
-	for field := range strings.FieldsSeq(text) {
+	for field := range strings.FieldsSeq(Gist(text)) {
 		if fileName.MatchString(strings.TrimRight(field, ".,;:?!")) || strings.Contains(field, "_") {
 			continue
 		}

@@ -37,6 +37,8 @@ const (
 	NetworkCommand Kind = "network-command"
 	// UnconfinedCommand runs with all of the user's rights, because no sandbox works.
 	UnconfinedCommand Kind = "unconfined-command"
+	// RemoteModel sends the project's text off this machine, to a model that the project's own files chose.
+	RemoteModel Kind = "remote-model"
 	// ProtectedChange changes what grants rights or runs later: agent files, settings, .git.
 	ProtectedChange Kind = "protected-change"
 )

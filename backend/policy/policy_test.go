@@ -12,6 +12,7 @@ func TestTheRightsTable(t *testing.T) {
 		Read: {yes, yes, yes}, PrivateRead: {ask, ask, ask}, Edit: {no, ask, yes},
 		Command: {yes, yes, yes}, WritingCommand: {no, ask, yes}, DestructiveCommand: {no, ask, ask},
 		NetworkCommand: {no, ask, ask}, UnconfinedCommand: {no, ask, ask}, ProtectedChange: {no, ask, ask},
+		RemoteModel: {ask, ask, ask},
 	}
 	assert.Len(t, table, len(want))
 	for kind, verdicts := range want {

@@ -25,6 +25,7 @@ var table = map[Kind]row{
 	DestructiveCommand: {Deny, NeedsApproval, NeedsApproval, sameTarget, "let a command destroy what undo cannot restore", "this command"},
 	NetworkCommand:     {Deny, NeedsApproval, NeedsApproval, sameTarget, "let a command use the network", "this command with network"},
 	UnconfinedCommand:  {Deny, NeedsApproval, NeedsApproval, sameTarget, "run a command without a sandbox", "this command without a sandbox"},
+	RemoteModel:        {NeedsApproval, NeedsApproval, NeedsApproval, sameTarget, "send what a subagent reads to a remote model", "this remote model"},
 	ProtectedChange:    {Deny, NeedsApproval, NeedsApproval, thisCall, "change what grants rights or runs later, such as .git or an agent file", ""},
 }
 

@@ -121,11 +121,12 @@ func (c Conversation) images(turn *run.Turn) [][]byte {
 	return turn.Images
 }
 
-// earlier lists the finished turns to include. One that led to nothing, as when the host was down, is left out.
+// earlier lists the finished turns to include. One that failed before its first step, as when the host was down, is left out.
 func (c Conversation) earlier() []*run.Turn {
 	var turns []*run.Turn
 	for _, turn := range c.Turns[:len(c.Turns)-1] {
-		if len(c.Steps(turn)) > 0 && turn.Text != run.CompactCommand {
+		stoppedAtOnce := turn.End.Status == run.Stopped && turn.Seq >= c.Keep
+		if (len(c.Steps(turn)) > 0 || stoppedAtOnce) && turn.Text != run.CompactCommand {
 			turns = append(turns, turn)
 		}
 	}

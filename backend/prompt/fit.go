@@ -51,8 +51,9 @@ func (c Conversation) Fit(limit int) (keep int, err error) {
 	fixed := c.fixedSize()
 	target := fixed + (limit-fixed)/2
 	first := sort.Search(len(cuts), func(i int) bool {
-		c.Keep = cuts[i]
-		return c.Size() <= target
+		cut := c
+		cut.Keep = cuts[i]
+		return cut.Size() <= target
 	})
 	if len(cuts) > 0 {
 		c.Keep = cuts[min(first, len(cuts)-1)]

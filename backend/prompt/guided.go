@@ -16,16 +16,15 @@ import (
 func (c Conversation) Guided(question string) []llm.Message {
 	messages := c.opening()
 	for _, turn := range c.earlier() {
+		messages = append(messages, llm.Message{Role: llm.User, Content: Paragraphs(c.attachment(turn), turn.Text), Images: c.images(turn)})
 		if turn.End.Answer != "" {
-			messages = append(messages,
-				llm.Message{Role: llm.User, Content: Paragraphs(c.attachment(turn), turn.Text), Images: c.images(turn)},
-				llm.Message{Role: llm.Assistant, Content: turn.End.Answer})
+			messages = append(messages, llm.Message{Role: llm.Assistant, Content: turn.End.Answer})
 		}
 	}
 	turn := c.Turn()
 	material := []string{turn.Background, c.attachment(turn), c.digest(turn)}
 	for _, step := range c.Steps(turn) {
-		if step.Note != nil && step.Note.Kind == run.Steering {
+		if step.Note != nil {
 			material = append(material, step.Note.ForModel)
 		}
 		for _, call := range step.Calls {
@@ -45,8 +44,10 @@ func Finding(call *run.CallState) string {
 		return text
 	case len(call.Result.Changes) > 0:
 		return Changed(call.Result.Changes[0])
+	case call.Result.Page != nil && call.Result.Page.Count > 0:
+		return fmt.Sprintf("File %s:\n%s", call.Subject, Fenced(strings.Join(Lines(call), "\n")))
 	case call.Tool == "read":
-		return fmt.Sprintf("File %s:\n%s", call.Subject, Fenced(PageText(call)))
+		return fmt.Sprintf("File %s:\n%s", call.Subject, text)
 	case call.Tool == "grep":
 		return fmt.Sprintf("Search for %s:\n%s", call.Subject, Fenced(text))
 	case call.Tool == "ls" || call.Tool == "glob":
@@ -56,10 +57,10 @@ func Finding(call *run.CallState) string {
 	}
 }
 
-var pagingNote = regexp.MustCompile(`\n\[[^\n]*read with offset \d+\.\]\z`)
-
-// PageText is the lines that a read returned, without its advice on reading more.
-func PageText(read *run.CallState) string { return pagingNote.ReplaceAllString(read.Result.Text, "") }
+// Lines is the lines of the file that a read returned, without the notes that follow them.
+func Lines(read *run.CallState) []string {
+	return strings.Split(read.Result.Text, "\n")[:read.Result.Page.Count]
+}
 
 var hunkStart = regexp.MustCompile(`^@@ -\d+(?:,\d+)? \+(\d+)`)
 

@@ -65,6 +65,6 @@ func TestFencedTextCannotCloseItsFence(t *testing.T) {
 }
 
 func TestAChangeIsReportedAtItsFirstChangedLine(t *testing.T) {
-	change := workspace.Change{Path: "a.py", Before: []byte("a\nb\nc\nd\ne\nf = 1\ng\n"), After: []byte("a\nb\nc\nd\ne\nf = 2\ng\n")}
+	change := workspace.Draft{Path: "a.py", Before: []byte("a\nb\nc\nd\ne\nf = 1\ng\n"), After: []byte("a\nb\nc\nd\ne\nf = 2\ng\n")}.Change()
 	assert.Equal(t, "Changed `a.py:6`:\n\n```diff\n-f = 1\n+f = 2\n```", Changed(change))
 }

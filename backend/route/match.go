@@ -73,7 +73,11 @@ func Usual(text string) string {
 	}
 }
 
+// CanEdit reports whether a list of tools holds one that changes files.
+func CanEdit(tools []string) bool {
+	return slices.Contains(tools, "edit") || slices.Contains(tools, "write")
+}
+
 func canDo(definition agent.Definition, request intent.Request) bool {
-	has := func(tool string) bool { return slices.Contains(definition.Tools, tool) }
-	return (!request.Changes() || has("edit") || has("write")) && (!request.Has(intent.Command) || has("bash"))
+	return (!request.Changes() || CanEdit(definition.Tools)) && (!request.Has(intent.Command) || slices.Contains(definition.Tools, "bash"))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"drover/backend/agent"
+	"drover/backend/config/document"
 	"drover/backend/intent"
 )
 
@@ -19,17 +20,17 @@ type Part struct {
 }
 
 const (
-	nameShape = `@?([\p{L}\p{N}][\p{L}\p{N}_-]*)`
-	agentWord = `(\s+(?:sub-?)?agent\b)`
+	nameShape = `(?:the\s+|my\s+|our\s+)?@?(?P<name>[\p{L}\p{N}][\p{L}\p{N}_-]*)`
+	agentWord = `(?P<called>\s+(?:sub-?)?agent\b)`
+	// A request is searched for this many names, which keeps pasted text from taking long.
+	maxNamings = 200
 )
 
 var (
 	addressed = regexp.MustCompile(`^\s*@([\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]*)[,:]?(?:\s+|$)`)
-	// Its groups are the joint, the verb, the name, the word "agent" and the word "to".
-	naming = regexp.MustCompile(`(?i)(^|[.!?;]\s+|\n\s*|,?\s+(?:and\s+then|then|and)\s+|,\s+)` +
-		`(?:(?:please|now|first|then|next|also|can you|could you),?\s+)*(?:(use|ask|have|let|get|tell|run|call)\s+)?(?:the\s+|my\s+|our\s+)?` +
-		nameShape + agentWord + `?(\s+to\b)?[,:]?\s+`)
-	trailing = regexp.MustCompile(`(?i),?\s+(?:using|with|via)\s+(?:the\s+|my\s+|our\s+)?` + nameShape + agentWord + `[.!]?\s*$`)
+	naming    = regexp.MustCompile(`(?i)(?:^|(?P<stop>[.!?;])\s+|\n\s*|,?\s+(?:and\s+then|then|and)\s+|,\s+)(?:` + intent.Courtesy + `,?\s+)*` +
+		`(?:(?P<verb>use|ask|have|let|get|tell|run|call)\s+)?` + nameShape + agentWord + `?(?P<to>\s+to\b)?(?:[,:]?\s+|[.!]+(?:\s+|$)|$)`)
+	trailing = regexp.MustCompile(`(?i),?\s+(?:using|with|via)\s+` + nameShape + agentWord + `[.!]?\s*$`)
 	nextStep = regexp.MustCompile(`(?i)(?:[,.]?\s+(?:and\s+)?then|\.\s+after that),?\s+`)
 )
 
@@ -42,92 +43,129 @@ func Addressed(text string) (name, rest string) {
 	return match[1], strings.TrimSpace(text[len(match[0]):])
 }
 
+// Resembles reports whether a word is an agent's name, or a slip of the finger away from one.
+func Resembles(word string, registry agent.Registry) bool {
+	return isKnown(word, registry) || document.Nearest(word, names(registry)) != ""
+}
+
+// mention is where a request tells Drover to use an agent.
+type mention struct {
+	start, end int
+	name       string
+	follows    bool
+}
+
 // Named splits a request among the agents that it tells Drover to use. One that names none is a single part with no
 // agent. Naming an agent that is unknown or broken is an error.
-func Named(text string, registry agent.Registry) ([]Part, error) {
-	typed := text
-	text = plainNames(text, registry)
-	parts := []Part{{}}
-	start, masked := 0, intent.MaskQuotes(text)
-	for from := 0; from < len(text); {
-		match := naming.FindStringSubmatchIndex(masked[from:])
-		if match == nil {
-			break
-		}
-		group := func(n int) string { return text[from+max(match[2*n], 0) : from+max(match[2*n+1], 0)] }
-		joint, verb, name, calledAgent, hasTo := strings.ToLower(group(1)), strings.ToLower(group(2)), group(3), group(4) != "", group(5) != ""
-		delegates := verb != "" && (calledAgent || hasTo || slices.Contains([]string{"ask", "have", "let"}, verb)) ||
-			verb == "" && hasTo && len(parts) > 1
-		if !delegates || joint == "" && from > 0 || !isName(name, calledAgent, registry) {
-			from += match[7]
-			continue
-		}
-		definition, err := registry.Find(name)
+func Named(typed string, registry agent.Registry) ([]Part, error) {
+	text := plainNames(typed, registry)
+	mentions := mentionsIn(text, registry)
+	if len(mentions) == 0 {
+		return []Part{{Text: typed}}, nil
+	}
+	parts := []Part{{Text: strings.TrimSpace(text[:mentions[0].start])}}
+	for i, m := range mentions {
+		definition, err := registry.Find(m.name)
 		if err != nil {
 			return nil, err
 		}
-		parts[len(parts)-1].Text = strings.TrimSpace(text[start : from+match[0]])
-		parts = append(parts, Part{Agent: definition.Name, Follows: strings.Contains(strings.ToLower(group(0)), "then")})
-		from += match[1]
-		start = from
+		end := len(text)
+		if i+1 < len(mentions) {
+			end = mentions[i+1].start
+		}
+		words := strings.TrimSpace(text[m.end:end])
+		parts = append(parts, Part{Agent: definition.Name, Text: words, Follows: m.follows || i > 0 && intent.RefersBack(words)})
 	}
-	parts[len(parts)-1].Text = strings.TrimSpace(text[start:])
-	if len(parts) == 1 {
-		return namedAtEnd(typed, text, registry)
+	parts = foldPreamble(parts)
+	if slices.ContainsFunc(parts, func(p Part) bool { return p.Text == "" }) {
+		return []Part{{Text: typed}}, nil
 	}
-	return splitOffNextStep(foldPreamble(parts), registry), nil
+	return splitOffNextStep(parts, registry), nil
 }
+
+func mentionsIn(text string, registry agent.Registry) []mention {
+	var mentions []mention
+	masked, from := intent.MaskQuotes(text), 0
+	for range maxNamings {
+		m := find(naming, masked, from)
+		if m == nil {
+			break
+		}
+		verb, called, hasTo := strings.ToLower(m.group("verb")), m.group("called"), m.group("to") != ""
+		atWordBoundary := from == 0 || m.start() > from || !isWordByte(masked[from])
+		delegates := verb != "" && (called != "" || hasTo || slices.Contains([]string{"ask", "have", "let"}, verb)) ||
+			verb == "" && hasTo && len(mentions) > 0
+		if !delegates || !atWordBoundary || !isName(m.group("name"), called, registry) {
+			from = m.endOf("name")
+			continue
+		}
+		follows := strings.Contains(strings.ToLower(masked[m.start():m.endOf("name")]), "then ")
+		mentions = append(mentions, mention{m.start() + len(m.group("stop")), m.end(), m.group("name"), follows})
+		from = m.end()
+	}
+	if m := find(trailing, masked, 0); len(mentions) == 0 && m != nil && isName(m.group("name"), m.group("called"), registry) &&
+		!strings.HasPrefix(strings.ToLower(text), "how ") {
+		return []mention{{start: m.start(), end: m.end(), name: m.group("name")}}
+	}
+	return mentions
+}
+
+func isWordByte(b byte) bool { return !strings.ContainsRune(" \t\n,.;!?", rune(b)) }
 
 // plainNames lets "the code reviewer subagent" and "the `code-reviewer` agent" name code-reviewer.
 func plainNames(text string, registry agent.Registry) string {
 	lower := strings.ToLower(text)
-	for _, definition := range registry.Agents {
-		if first, _, _ := strings.Cut(strings.ToLower(definition.Name), "-"); strings.Contains(lower, first) {
-			spellings := strings.ReplaceAll(regexp.QuoteMeta(definition.Name), "-", "[- ]")
-			text = regexp.MustCompile("(?i)[\"'`]?\\b"+spellings+"[\"'`]?"+agentWord).ReplaceAllLiteralString(text, definition.Name+" subagent")
+	for _, name := range names(registry) {
+		if first, _, _ := strings.Cut(name, "-"); strings.Contains(lower, first) {
+			spellings := strings.ReplaceAll(regexp.QuoteMeta(name), "-", "[- ]")
+			text = regexp.MustCompile("(?i)[\"'`]?\\b"+spellings+"[\"'`]?"+agentWord).ReplaceAllString(text, name+"${called}")
 		}
 	}
 	return text
 }
 
-// isName takes "the sql-tuner subagent" for a name even if it is unknown, but not "the right subagent".
-func isName(word string, calledAgent bool, registry agent.Registry) bool {
-	return slices.ContainsFunc(registry.Agents, func(d agent.Definition) bool { return strings.EqualFold(d.Name, word) }) ||
-		slices.ContainsFunc(registry.Broken, func(b agent.Broken) bool { return strings.EqualFold(b.Name, word) }) ||
-		calledAgent && strings.Contains(word, "-")
+func names(registry agent.Registry) []string {
+	var all []string
+	for _, definition := range registry.Agents {
+		all = append(all, definition.Name)
+	}
+	for _, broken := range registry.Broken {
+		all = append(all, broken.Name)
+	}
+	return slices.DeleteFunc(all, func(name string) bool { return name == "" })
 }
 
-func namedAtEnd(typed, text string, registry agent.Registry) ([]Part, error) {
-	match := trailing.FindStringSubmatch(text)
-	if match == nil || !isName(match[1], true, registry) || strings.Contains(strings.ToLower(text), "how ") {
-		return []Part{{Text: typed}}, nil
-	}
-	definition, err := registry.Find(match[1])
-	return []Part{{Agent: definition.Name, Text: strings.TrimSuffix(text, match[0])}}, err
+func isKnown(word string, registry agent.Registry) bool {
+	return slices.Contains(names(registry), strings.ToLower(word))
+}
+
+// isName takes "the sql-tuner subagent" for a name even if it is unknown, but not "the right subagent" or "the
+// node-exporter agent".
+func isName(word, called string, registry agent.Registry) bool {
+	saysSubagent := strings.Contains(strings.ToLower(called), "sub")
+	return isKnown(word, registry) || called != "" && Resembles(word, registry) || saysSubagent && strings.Contains(word, "-")
 }
 
 // foldPreamble gives the words before the first name to that agent, unless they are a step of their own.
 func foldPreamble(parts []Part) []Part {
-	preamble := parts[0].Text
-	if request := intent.Parse(preamble); request.Changes() || request.Has(intent.Command) || parts[1].Follows && preamble != "" {
-		parts[1].Follows = true
+	preamble, first := parts[0].Text, &parts[1]
+	request := intent.Parse(preamble)
+	if preamble != "" && first.Text != "" && (request.Changes() || request.Has(intent.Command) || first.Follows) {
+		first.Follows = true
 		return parts
 	}
-	if preamble != "" {
-		parts[1].Text = preamble + ". " + parts[1].Text
-	}
-	for i := 2; i < len(parts); i++ {
-		parts[i].Follows = parts[i].Follows || intent.RefersBack(parts[i].Text)
-	}
+	first.Text = strings.TrimSpace(preamble + "\n" + first.Text)
 	return parts[1:]
 }
 
 // splitOffNextStep keeps "then fix it" from going to an agent that cannot.
 func splitOffNextStep(parts []Part, registry agent.Registry) []Part {
+	const maxSteps = 10
 	last := &parts[len(parts)-1]
 	definition, _ := registry.Find(last.Agent) // Named found it
-	for _, joint := range nextStep.FindAllStringIndex(last.Text, -1) {
-		if rest := last.Text[joint[1]:]; !canDo(definition, intent.Parse(rest)) {
+	whole := intent.Parse(last.Text)
+	for _, joint := range nextStep.FindAllStringIndex(intent.MaskQuotes(last.Text), maxSteps) {
+		if rest := last.Text[joint[1]:]; !canDo(definition, whole) && !canDo(definition, intent.Parse(rest)) {
 			last.Text = last.Text[:joint[0]]
 			return append(parts, Part{Text: rest, Follows: true})
 		}

@@ -183,8 +183,9 @@ type CallFinished struct {
 	Ran bool `json:"ran,omitempty"`
 	// Needs lists the tools that were denied for want of anyone to ask, and that --allow would have let run.
 	Needs []string `json:"needs,omitempty"`
-	// Report is how a delegation ended.
-	Report *Ended `json:"report,omitempty"`
+	// Report and Receipt are how a delegation ended and what it did.
+	Report  *Ended   `json:"report,omitempty"`
+	Receipt *Receipt `json:"receipt,omitempty"`
 }
 
 // NoteKind says why a note was added to a turn.
@@ -236,6 +237,22 @@ type Ended struct {
 	// Context estimates the tokens that the run's next request would start from.
 	Context int `json:"context,omitempty"`
 	Cost
+}
+
+// Reason says why the turn ended.
+func (b Ended) Reason() string {
+	switch {
+	case b.Problem != nil:
+		return b.Problem.Message
+	case b.Status == Stopped:
+		return "The user stopped it."
+	case b.Status == Denied:
+		return "A call that it needed was denied."
+	case b.Status == Partial:
+		return "Part of the work was not finished."
+	default:
+		return "It gave its answer."
+	}
 }
 
 // Rewound abandons the turn that began with the event numbered To, and all later ones.

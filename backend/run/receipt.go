@@ -6,13 +6,18 @@ import (
 	"strings"
 )
 
-// Receipt is what a turn really did.
+// Receipt is what a turn and its subagents really did.
 type Receipt struct {
-	Read     []string
-	Searches int
-	Commands []string
-	Changed  []string
-	Denied   int
+	Read     []string `json:"read,omitempty"`
+	Searches int      `json:"searches,omitempty"`
+	Commands []string `json:"commands,omitempty"`
+	Changed  []string `json:"changed,omitempty"`
+	Denied   int      `json:"denied,omitempty"`
+}
+
+func (r *Receipt) add(other Receipt) {
+	r.Read, r.Changed = appendNew(r.Read, other.Read...), appendNew(r.Changed, other.Changed...)
+	r.Searches, r.Commands, r.Denied = r.Searches+other.Searches, append(r.Commands, other.Commands...), r.Denied+other.Denied
 }
 
 // Receipt is computed from the turn's calls alone.
@@ -23,6 +28,8 @@ func (t *Turn) Receipt() Receipt {
 			continue
 		}
 		switch {
+		case call.Result.Receipt != nil:
+			receipt.add(*call.Result.Receipt)
 		case call.Tool == "bash" && (call.Succeeded() || call.Result.Ran):
 			receipt.Commands = append(receipt.Commands, call.Subject)
 		case !call.Succeeded():
@@ -72,9 +79,11 @@ func (r Receipt) String() string {
 	return strings.ToUpper(line[:1]) + line[1:]
 }
 
-func appendNew(list []string, item string) []string {
-	if slices.Contains(list, item) {
-		return list
+func appendNew(list []string, items ...string) []string {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
 	}
-	return append(list, item)
+	return list
 }

@@ -57,7 +57,7 @@ func (t *Turn) Note(kind NoteKind) *Noted {
 // JustSlipped reports whether the last attempt at a step came to nothing.
 func (t *Turn) JustSlipped() bool { return t.LastStep().Note != nil && t.LastStep().Note.Kind == Slip }
 
-// Repeats is how often a call of the latest step has been made with the same result since a file last changed.
+// Repeats is how often the model has made a call of the latest step with the same result since a file last changed.
 // Counting over the whole stretch catches alternating calls too.
 func (t *Turn) Repeats() int {
 	most, calls := 0, t.Calls()
@@ -67,7 +67,7 @@ func (t *Turn) Repeats() int {
 			if len(call.Result.Changes) > 0 {
 				break
 			}
-			if call.Tool == latest.Tool && call.Subject == latest.Subject && call.Result.Text == latest.Result.Text {
+			if call.Origin == ByModel && call.Tool == latest.Tool && call.Subject == latest.Subject && call.Result.Text == latest.Result.Text {
 				repeats++
 			}
 		}
@@ -126,12 +126,16 @@ func (t *Turn) Answer() string {
 func (t *Turn) Conclude() Ended {
 	ended := Ended{Status: Completed, Answer: t.Answer()}
 	if setback := t.setback(); setback != nil {
-		ended.Status = Denied
-		if report := setback.Result.Report; report != nil {
+		switch report := setback.Result.Report; {
+		case report != nil:
 			ended.Status, ended.Problem = report.Status, report.Problem
 			if ended.Answer != "" && (report.Status == Failed || report.Status == Stopped) {
 				ended.Status = Partial
 			}
+		case setback.Result.Outcome == CallDenied:
+			ended.Status = Denied
+		default:
+			ended.Status, ended.Problem = Partial, &Problem{Code: Other, Message: "A change to " + setback.Subject + " failed and was not made."}
 		}
 	}
 	if shortfall := t.LastStep().Shortfall; shortfall != nil {
@@ -140,19 +144,27 @@ func (t *Turn) Conclude() Ended {
 	return ended
 }
 
-// setback finds a denied call or an unfinished delegation that the model did not make good in a later step.
+// setback finds a denied call, a failed change or an unfinished delegation that no later step made good.
 func (t *Turn) setback() *CallState {
-	madeGood := map[string]bool{}
+	done, changedLater := map[string]bool{}, false
 	for _, step := range slices.Backward(t.Steps) {
 		for _, call := range step.Calls {
-			report := call.Result.Report
-			fellShort := call.Result.Outcome == CallDenied || report != nil && report.Status != Completed
-			if fellShort && call.Origin != ByGrounding && !madeGood[call.Tool] {
+			result := call.Result
+			switch {
+			case call.Origin == ByGrounding:
+			case result.Outcome == CallDenied, result.Report != nil && result.Report.Status != Completed:
+				if !done[call.Subject] {
+					return call
+				}
+			case (call.Tool == "edit" || call.Tool == "write") && !call.Succeeded() && !changedLater:
 				return call
 			}
 		}
 		for _, call := range step.Calls {
-			madeGood[call.Tool] = madeGood[call.Tool] || call.Origin == ByModel && call.Result.Outcome == CallOK
+			// Reading a file does not make up for a change to it, and Drover's own delegations are separate parts.
+			isRedo := call.Result.Page == nil && (call.Tool != TaskTool || call.Origin == ByModel)
+			done[call.Subject] = done[call.Subject] || isRedo && call.Succeeded()
+			changedLater = changedLater || len(call.Result.Changes) > 0 || call.Run != "" && call.Succeeded()
 		}
 	}
 	return nil
@@ -160,19 +172,3 @@ func (t *Turn) setback() *CallState {
 
 // Succeeded reports whether the call has run and did what it was asked.
 func (c *CallState) Succeeded() bool { return c.Result != nil && c.Result.Outcome == CallOK }
-
-// Reason says why the turn ended.
-func (e Ended) Reason() string {
-	switch {
-	case e.Problem != nil:
-		return e.Problem.Message
-	case e.Status == Stopped:
-		return "The user stopped it."
-	case e.Status == Denied:
-		return "A call that it needed was denied."
-	case e.Status == Partial:
-		return "Part of the work was not finished."
-	default:
-		return "It gave its answer."
-	}
-}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"drover/backend/tool"
 	"drover/backend/workspace"
 )
 
@@ -29,7 +30,7 @@ func turnOf(calls ...made) *Turn {
 }
 
 var (
-	read    = made{"read", "a.go", CallFinished{Outcome: CallOK}}
+	read    = made{"read", "a.go", CallFinished{Outcome: CallOK, Page: &tool.Page{}}}
 	misread = made{"read", "b.go", CallFinished{Outcome: CallFailed}}
 	edited  = made{"edit", "a.go", CallFinished{Outcome: CallOK, Changes: []workspace.Change{{Path: "a.go"}}}}
 	refused = made{"edit", "a.go", CallFinished{Outcome: CallDenied}}
@@ -51,5 +52,10 @@ func TestAReceiptCountsOnlyWhatHappened(t *testing.T) {
 func TestATurnIsJudgedByItsLogNotItsWords(t *testing.T) {
 	assert.Equal(t, Denied, turnOf(refused, read).Conclude().Status)
 	assert.Equal(t, Completed, turnOf(refused, edited).Conclude().Status)
+	elsewhere := made{"edit", "b.go", edited.result}
+	botched := made{"edit", "a.go", CallFinished{Outcome: CallFailed}}
+	assert.Equal(t, Denied, turnOf(refused, elsewhere).Conclude().Status)
+	assert.Equal(t, Partial, turnOf(botched, read).Conclude().Status)
+	assert.Equal(t, Completed, turnOf(botched, edited).Conclude().Status)
 	assert.Equal(t, Partial, turnOf(crashed).Conclude().Status)
 }

@@ -18,16 +18,13 @@ type Form struct {
 // NewForm offers the given tools.
 func NewForm(tools []llm.ToolSpec) Form {
 	choices := []string{`{"type":"object","properties":{"answer":{"type":"string"}},"required":["answer"]}`}
-	instructions := `Your last reply was empty or could not be read. Reply in JSON: {"answer": TEXT} if you are done`
-	if len(tools) > 0 {
-		instructions += `, or else {"name": TOOL, "arguments": {…}} with one of these tools:`
-	}
+	instructions := []string{`Reply in JSON: {"answer": TEXT} if you are done, or {"name": TOOL, "arguments": {…}} to call one of these tools:`}
 	for _, tool := range tools {
 		choices = append(choices, fmt.Sprintf(
 			`{"type":"object","properties":{"name":{"const":%q},"arguments":%s},"required":["name","arguments"]}`, tool.Name, tool.Parameters))
-		instructions += fmt.Sprintf("\n- %s: %s %s", tool.Name, tool.Description, tool.Parameters)
+		instructions = append(instructions, fmt.Sprintf("- %s: %s %s", tool.Name, tool.Description, tool.Parameters))
 	}
-	return Form{Schema: json.RawMessage(`{"anyOf":[` + strings.Join(choices, ",") + `]}`), Instructions: instructions}
+	return Form{Schema: json.RawMessage(`{"anyOf":[` + strings.Join(choices, ",") + `]}`), Instructions: strings.Join(instructions, "\n")}
 }
 
 // Read returns the answer or the call in a reply, or neither if it does not fit the form.
