@@ -99,7 +99,7 @@ func (t task) strays(source, dir string) ([]string, error) {
 			if bytes.Equal(before, after) && (beforeErr == nil) == (afterErr == nil) {
 				return nil
 			}
-			added, removed := workspace.Change{Path: name, Before: before, After: after}.Lines()
+			added, removed := workspace.Draft{Path: name, Before: before, After: after}.Change().Lines()
 			if !slices.Contains(t.Changes, name) || max(added, removed) > cmp.Or(t.Lines, 1) {
 				strays = append(strays, name)
 			}

@@ -51,7 +51,7 @@ func SaveSoul(home, persona string) error {
 	if _, err := Soul(home); err != nil {
 		return err
 	}
-	return replaceFile(soulPath(home), strings.TrimSpace(persona)+"\n")
+	return saveFile(soulPath(home), strings.TrimSpace(persona)+"\n")
 }
 
 func readProse(path string) (string, error) {

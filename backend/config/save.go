@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,6 +13,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"drover/backend/atomicfile"
 	"drover/backend/config/document"
 )
 
@@ -62,7 +62,7 @@ func Save(home string, edits ...Edit) error {
 			return document.In(path, err)
 		}
 	}
-	return replaceFile(path, byteOrderMark+text)
+	return saveFile(path, byteOrderMark+text)
 }
 
 func (e Edit) concernsModel() bool {
@@ -93,34 +93,17 @@ func (e Edit) encode() (string, error) {
 	return node.Value, nil
 }
 
-// replaceFile writes a file so that a crash leaves the old content or the new. It keeps the mode, and writes through
-// a link, as into a repository of dotfiles.
-func replaceFile(path, content string) error {
+// saveFile writes through a link, as into a repository of dotfiles. A new file is private.
+func saveFile(path, content string) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
-	mode := fs.FileMode(0o600)
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
+	err := os.MkdirAll(filepath.Dir(path), 0o700)
+	if err == nil {
+		err = atomicfile.Write(filepath.Dir(path), filepath.Base(path), []byte(content), 0o600)
 	}
-	if err := writeThenRename(path, content, mode); err != nil {
-		return fmt.Errorf("Drover could not save %s (%w). Check that its folder is writable and the disk is not full.", path, err)
+	if err != nil {
+		return fmt.Errorf("Drover could not save %s (%w). Check that it and its folder are writable and the disk is not full.", path, err)
 	}
 	return nil
-}
-
-func writeThenRename(path, content string, mode fs.FileMode) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.Remove(file.Name()) }() // already gone after the rename
-	_, err = file.WriteString(content)
-	if err := cmp.Or(err, file.Chmod(mode), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
 }

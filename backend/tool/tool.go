@@ -27,6 +27,7 @@ type Env struct {
 	// Environ is the client's environment, or nil for the login shell's. Commands get a cleaned copy.
 	Environ []string
 	// Seen maps each file that this run has read or written, by workspace-relative path, to its version then.
+	// A suffix, which only the file tools read, marks a file that the run has seen just part of.
 	Seen map[string]string
 	// OutputLimit is the most bytes that Result.Text may hold.
 	OutputLimit int

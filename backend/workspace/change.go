@@ -1,156 +1,115 @@
 package workspace
 
 import (
-	"bytes"
-	"crypto/rand"
-	"errors"
-	"fmt"
-	"hash/maphash"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/aymanbagabas/go-udiff"
 )
 
-// ErrChanged completes a sentence about a file that is no longer what a change expects.
-var ErrChanged = errors.New("has changed since it was read")
+// Draft is a file's whole content before and after a change that is yet to be applied.
+type Draft struct {
+	Path          string
+	Created       bool
+	Before, After []byte
+}
 
-// Change is one file's content before and after a call. It is stored in run logs, so its JSON form is permanent.
+// Change records an applied draft, in a size that follows the difference and not the file. It is stored in run logs,
+// so its JSON form is permanent.
 type Change struct {
 	Path    string `json:"path"`
 	Created bool   `json:"created,omitempty"`
-	Before  []byte `json:"before,omitempty"`
-	After   []byte `json:"after,omitempty"`
+	// From and To are the file's versions. A created file has no From.
+	From string `json:"from,omitempty"`
+	To   string `json:"to"`
+	// Hunks is the unified diff of the text, without its header. It is for reading.
+	Hunks string `json:"hunks,omitempty"`
+	// Splices is the difference of the bytes, in order. It is for undoing.
+	Splices []Splice `json:"splices,omitempty"`
 }
 
-// Diff is the change as a unified diff.
+// Splice says that Length bytes of the changed file, from offset At, took the place of Old.
+type Splice struct {
+	At     int    `json:"at"`
+	Length int    `json:"length"`
+	Old    []byte `json:"old,omitempty"`
+}
+
+// Change works out the draft's difference.
+func (d Draft) Change() Change {
+	change := Change{Path: d.Path, Created: d.Created, To: Version(d.After), Hunks: hunks(Text(d.Before), Text(d.After))}
+	if !d.Created {
+		change.From, change.Splices = Version(d.Before), splices(string(d.Before), string(d.After))
+	}
+	return change
+}
+
+// Diff is the change as a unified diff. A very long line may be shortened, but only where it did not change.
 func (c Change) Diff() string {
+	if c.Hunks == "" {
+		return ""
+	}
 	from := "a/" + c.Path
 	if c.Created {
 		from = "/dev/null"
 	}
-	return strings.ToValidUTF8(udiff.Unified(from, "b/"+c.Path, Text(c.Before), Text(c.After)), "\uFFFD")
+	return "--- " + from + "\n+++ b/" + c.Path + "\n" + c.Hunks
 }
 
 // Lines counts the lines that the diff adds and removes.
 func (c Change) Lines() (added, removed int) {
-	_, hunks, _ := strings.Cut(c.Diff(), "\n@@")
-	return strings.Count(hunks, "\n+"), strings.Count(hunks, "\n-")
+	return strings.Count(c.Hunks, "\n+"), strings.Count(c.Hunks, "\n-")
 }
 
-// Apply makes the change in one step, keeping the file's mode and owner. It fails with ErrChanged unless the file
-// is exactly as the change expects, so of two runs that change one file from the same start, one is refused.
-func (w *Workspace) Apply(change Change) error {
-	return w.swap(change.Path, state{!change.Created, change.Before}, state{true, change.After})
-}
-
-// Undo reverts the changes, given oldest first. A file that was edited since is left alone and returned in kept.
-func (w *Workspace) Undo(changes []Change) (kept []string, err error) {
-	byFile := map[string][]Change{}
-	for _, change := range changes {
-		byFile[change.Path] = append(byFile[change.Path], change)
+// reverse turns the content of version To into that of From. It reports false for any other content.
+func (c Change) reverse(after []byte) (before []byte, ok bool) {
+	if Version(after) != c.To {
+		return nil, false
 	}
-	for name, history := range byFile {
-		if failure := w.revert(name, history); errors.Is(failure, ErrChanged) {
-			kept = append(kept, name)
-		} else {
-			err = errors.Join(err, failure)
+	copied := 0
+	for _, splice := range c.Splices {
+		before = append(append(before, after[copied:splice.At]...), splice.Old...)
+		copied = splice.At + splice.Length
+	}
+	return append(before, after[copied:]...), true
+}
+
+func splices(before, after string) (found []Splice) {
+	for _, edit := range udiff.Lines(after, before) {
+		now, old := after[edit.Start:edit.End], edit.New
+		head, tail := commonEnds(now, old)
+		found = append(found, Splice{At: edit.Start + head, Length: len(now) - head - tail, Old: []byte(old[head : len(old)-tail])})
+	}
+	return found
+}
+
+func hunks(before, after string) string {
+	head, tail := commonEnds(before, after)
+	start, end := abridged(before[:head]), abridged(before[len(before)-tail:])
+	diff := udiff.Unified("", "", start+before[head:len(before)-tail]+end, start+after[head:len(after)-tail]+end)
+	return strings.ToValidUTF8(strings.TrimPrefix(diff, "--- \n+++ \n"), "\uFFFD")
+}
+
+// abridged takes the middle out of very long lines, such as a minified file's only one.
+func abridged(text string) string {
+	const keptAtEachEnd = 500
+	lines := slices.Collect(strings.Lines(text))
+	for i, line := range lines {
+		if len(line) > 3*keptAtEachEnd {
+			lines[i] = line[:keptAtEachEnd] + " … " + line[len(line)-keptAtEachEnd:]
 		}
 	}
-	slices.Sort(kept)
-	return kept, err
+	return strings.Join(lines, "")
 }
 
-func (w *Workspace) revert(name string, history []Change) error {
-	for i, change := range history[1:] {
-		if change.Created || !bytes.Equal(change.Before, history[i].After) {
-			return ErrChanged // Someone else edited the file between two of the changes.
-		}
+// commonEnds measures what a and b share at their start and, beyond that, at their end.
+func commonEnds(a, b string) (head, tail int) {
+	shorter := min(len(a), len(b))
+	for head < shorter && a[head] == b[head] {
+		head++
 	}
-	first, last := history[0], history[len(history)-1]
-	original := state{!first.Created, first.Before}
-	if original.holdsAt(w.abs(name)) {
-		return nil
+	for head+tail < shorter && a[len(a)-1-tail] == b[len(b)-1-tail] {
+		tail++
 	}
-	return w.swap(name, state{true, last.After}, original)
-}
-
-type state struct {
-	exists  bool
-	content []byte
-}
-
-func (s state) holdsAt(abs string) bool {
-	raw, err := readText(abs, int64(len(s.content)))
-	if s.exists {
-		return err == nil && bytes.Equal(raw, s.content)
-	}
-	return errors.Is(err, fs.ErrNotExist)
-}
-
-// fileLocks are shared by all workspaces, since two chats may reach one file from different roots.
-var (
-	fileLocks    [64]sync.Mutex
-	fileLockSeed = maphash.MakeSeed()
-)
-
-func (w *Workspace) swap(name string, from, to state) error {
-	abs := w.abs(name)
-	lock := &fileLocks[maphash.String(fileLockSeed, strings.ToLower(abs))%uint64(len(fileLocks))]
-	lock.Lock()
-	defer lock.Unlock()
-
-	// A symlink that has appeared on the way would lead somewhere that nobody approved.
-	if now, err := w.Resolve(abs); err != nil || !now.Inside || now.Name != name || !from.holdsAt(abs) {
-		return fmt.Errorf("%s %w.", name, ErrChanged)
-	}
-	root, err := os.OpenRoot(w.root)
-	if err == nil {
-		defer func() { _ = root.Close() }()
-		if to.exists {
-			err = replaceFile(root, filepath.FromSlash(name), to.content)
-		} else {
-			err = root.Remove(filepath.FromSlash(name))
-		}
-	}
-	if err != nil {
-		return fmt.Errorf("%s cannot be written: %w.", name, cause(err))
-	}
-	return nil
-}
-
-// replaceFile writes beside the file and renames, so that a crash leaves the old content or the new.
-func replaceFile(root *os.Root, name string, content []byte) error {
-	mode := fs.FileMode(0o666)
-	old, err := root.Stat(name)
-	if err == nil {
-		mode = old.Mode()
-	}
-	if mode&0o200 == 0 {
-		return errors.New("it is marked read-only")
-	}
-	if err := root.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		return err
-	}
-	temporary := filepath.Join(filepath.Dir(name), ".drover-"+rand.Text()+".tmp")
-	file, err := root.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode.Perm())
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(content)
-	if old != nil {
-		keepOwner(file, old)
-		err = errors.Join(err, file.Chmod(mode))
-	}
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = root.Rename(temporary, name)
-	}
-	if err != nil {
-		_ = root.Remove(temporary)
-	}
-	return err
+	return head, tail
 }

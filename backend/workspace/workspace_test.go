@@ -137,9 +137,11 @@ func TestScanVisitsOnlyPlainTextInsideTheWorkspace(t *testing.T) {
 	assert.Equal(t, map[string]string{"a.txt": "a\n", "alias": "a\n"}, visited)
 }
 
-func change(path, before, after string) workspace.Change {
-	return workspace.Change{Path: path, Created: before == "", Before: []byte(before), After: []byte(after)}
+func draft(path, before, after string) workspace.Draft {
+	return workspace.Draft{Path: path, Created: before == "", Before: []byte(before), After: []byte(after)}
 }
+
+func change(path, before, after string) workspace.Change { return draft(path, before, after).Change() }
 
 func TestOfManyChangesFromOneStartExactlyOneApplies(t *testing.T) {
 	b := tooltest.New(t, files{"a.txt": "start"})
@@ -150,7 +152,7 @@ func TestOfManyChangesFromOneStartExactlyOneApplies(t *testing.T) {
 	for i := range 8 {
 		writers.Go(func() {
 			ws, _ := workspace.Open(b.Path("."))
-			if ws.Apply(change("a.txt", "start", fmt.Sprint(i))) == nil {
+			if ws.Apply(draft("a.txt", "start", fmt.Sprint(i))) == nil {
 				applied.Add(1)
 			}
 		})
@@ -163,7 +165,7 @@ func TestOfManyChangesFromOneStartExactlyOneApplies(t *testing.T) {
 func TestAChangeNeverFollowsASymlinkThatAppearedSince(t *testing.T) {
 	b := tooltest.New(t, files{".git/HEAD": ""})
 	require.NoError(t, os.Symlink(".git", b.Path("docs")))
-	require.ErrorIs(t, b.Env.Workspace.Apply(change("docs/config", "", "x")), workspace.ErrChanged)
+	require.ErrorIs(t, b.Env.Workspace.Apply(draft("docs/config", "", "x")), workspace.ErrChanged)
 	assert.NoFileExists(t, filepath.Join(b.Path(".git"), "config"))
 }
 

@@ -26,10 +26,10 @@ func requireInside(path workspace.Path) error {
 
 // rewriting plans a change to an existing file. The rewrite function gets and returns text with LF endings.
 func rewriting(env tool.Env, path workspace.Path, rewrite func(text string) (string, error)) (tool.Plan, error) {
-	change, err := rewritten(env, path, rewrite)
+	draft, err := rewritten(env, path, rewrite)
 	switch {
 	case err == nil:
-		return changing(env.Workspace, path, change), nil
+		return changing(env, path, draft), nil
 	case path.Secret:
 		// Why a change does not fit tells something of the content, so that waits for approval too.
 		return looking(path, func(context.Context) (tool.Result, error) { return tool.Result{}, err }), nil
@@ -38,27 +38,32 @@ func rewriting(env tool.Env, path workspace.Path, rewrite func(text string) (str
 	}
 }
 
-func rewritten(env tool.Env, path workspace.Path, rewrite func(text string) (string, error)) (workspace.Change, error) {
+func rewritten(env tool.Env, path workspace.Path, rewrite func(text string) (string, error)) (workspace.Draft, error) {
 	raw, err := path.Read(workspace.MaxFileSize)
 	if err != nil {
-		return workspace.Change{}, err
+		return workspace.Draft{}, err
 	}
-	if version, seen := env.Seen[path.Name]; seen && version != workspace.Version(raw) {
-		return workspace.Change{}, fmt.Errorf("%s %w. %s", path.Name, workspace.ErrChanged, readAgain)
+	if last, seen := lastSight(env, path.Name); seen && last.version != workspace.Version(raw) {
+		return workspace.Draft{}, fmt.Errorf("%s %w. %s", path.Name, workspace.ErrChanged, readAgain)
 	}
 	text, err := rewrite(workspace.Text(raw))
 	if err != nil {
-		return workspace.Change{}, err
+		return workspace.Draft{}, err
 	}
 	after := workspace.EncodeLike(raw, withEndingsOf(string(workspace.Decode(raw)), text))
-	if bytes.Equal(after, raw) {
-		return workspace.Change{}, fmt.Errorf("Nothing changed: %s already has exactly that text.", path.Name)
+	if len(after) > workspace.MaxFileSize {
+		return workspace.Draft{}, fmt.Errorf("%s would become too large: the limit is %d MB.", path.Name, workspace.MaxFileSize>>20)
 	}
-	return workspace.Change{Path: path.Name, Before: raw, After: after}, nil
+	if bytes.Equal(after, raw) {
+		return workspace.Draft{}, fmt.Errorf("Nothing changed: %s already has exactly that text.", path.Name)
+	}
+	return workspace.Draft{Path: path.Name, Before: raw, After: after}, nil
 }
 
 // changing binds the plan to the exact change that its diff shows.
-func changing(ws *workspace.Workspace, path workspace.Path, change workspace.Change) tool.Plan {
+func changing(env tool.Env, path workspace.Path, draft workspace.Draft) tool.Plan {
+	change := draft.Change()
+	known := sight{version: change.To, whole: workspace.Text(draft.Before) == "" || sightOf(env, path.Name, change.From).whole}
 	var plan tool.Plan
 	if path.Secret && !change.Created {
 		plan = looking(path, nil)
@@ -70,7 +75,7 @@ func changing(ws *workspace.Workspace, path workspace.Path, change workspace.Cha
 	plan.Effects = append(plan.Effects, policy.Effect{Kind: kind, Target: path.Name})
 	plan.Diff = change.Diff()
 	plan.Run = func(context.Context, func(string)) (tool.Result, error) {
-		if err := ws.Apply(change); errors.Is(err, workspace.ErrChanged) {
+		if err := env.Workspace.Apply(draft); errors.Is(err, workspace.ErrChanged) {
 			return tool.Result{}, fmt.Errorf("%w %s", err, readAgain)
 		} else if err != nil {
 			return tool.Result{}, err
@@ -83,7 +88,7 @@ func changing(ws *workspace.Workspace, path workspace.Path, change workspace.Cha
 		return tool.Result{
 			Text:    fmt.Sprintf("%s %s (%s).", verb, path.Name, summary),
 			Summary: summary,
-			Seen:    map[string]string{path.Name: workspace.Version(change.After)},
+			Seen:    map[string]string{path.Name: known.String()},
 			Changes: []workspace.Change{change},
 		}, nil
 	}

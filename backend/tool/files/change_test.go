@@ -132,3 +132,52 @@ func TestWriteStaysInsideAndAsksForProtectedPaths(t *testing.T) {
 	assert.Contains(t, b.Refusal(Write(), args{"path": "link", "content": "x"}), "outside the workspace")
 	assert.Equal(t, []policy.Kind{policy.ProtectedChange}, tooltest.Kinds(b.Plan(Write(), args{"path": ".Drover/agents/a.md", "content": "x"})))
 }
+
+func TestWriteRefusesAFileThatTheRunHasSeenOnlyPartOf(t *testing.T) {
+	const content = "a\nb\nc\nd\n"
+	var (
+		read = func(offset, limit int) func(*tooltest.Bench) {
+			return func(b *tooltest.Bench) { b.Call(Read(), args{"path": "f", "offset": offset, "limit": limit}) }
+		}
+		whole    = read(1, 0)
+		grep     = func(b *tooltest.Bench) { b.Call(Grep(), args{"pattern": "c"}) }
+		edit     = func(b *tooltest.Bench) { b.Call(Edit(), args{"path": "f", "old": "b", "new": "x"}) }
+		write    = func(b *tooltest.Bench) { b.Call(Write(), args{"path": "f", "content": "b\nc\n"}) }
+		usersOwn = func(b *tooltest.Bench) { b.Write(tree{"f": content + "e\n"}) }
+		longLine = func(b *tooltest.Bench) { b.Write(tree{"f": strings.Repeat("x", 2*b.Env.OutputLimit)}) }
+		longFile = func(b *tooltest.Bench) { b.Write(tree{"f": strings.Repeat("x\n", b.Env.OutputLimit)}) }
+	)
+	type steps = []func(*tooltest.Bench)
+	for name, c := range map[string]struct {
+		steps   steps
+		allowed bool
+	}{
+		"the end":                         {steps{read(3, 0)}, false},
+		"the start":                       {steps{read(1, 3)}, false},
+		"pages with a gap":                {steps{read(1, 1), read(3, 0)}, false},
+		"the first page of a long file":   {steps{longFile, whole}, false},
+		"a line that was cut short":       {steps{longLine, whole}, false},
+		"a match":                         {steps{grep}, false},
+		"an edit alone":                   {steps{edit}, false},
+		"a page and an edit":              {steps{read(1, 2), edit}, false},
+		"all of an older version":         {steps{whole, usersOwn, grep}, false},
+		"pages of two versions":           {steps{read(1, 2), usersOwn, read(3, 0)}, false},
+		"every page":                      {steps{read(1, 2), grep, read(3, 0)}, true},
+		"all of it, then parts":           {steps{whole, read(3, 1), grep}, true},
+		"all of it, then its own changes": {steps{whole, write, edit, grep}, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := tooltest.New(t, tree{"f": content})
+			for _, step := range c.steps {
+				step(b)
+			}
+			overwrite := args{"path": "f", "content": "only\n"}
+			if c.allowed {
+				b.Call(Write(), overwrite)
+			} else {
+				assert.Regexp(t, "seen only part of f.*with edit", b.Refusal(Write(), overwrite))
+			}
+			assert.Equal(t, c.allowed, b.Content("f") == "only\n")
+		})
+	}
+}

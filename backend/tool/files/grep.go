@@ -184,7 +184,7 @@ func (s *search) result() tool.Result {
 	}
 	shown, hidden := fitting(texts, s.env.OutputLimit-len(s.caveat)), s.matches
 	for _, line := range s.lines[:shown] {
-		result.Seen[line.file] = line.version
+		result.Seen[line.file] = sightOf(s.env, line.file, line.version).String()
 		if line.isMatch {
 			hidden--
 		}

@@ -41,7 +41,7 @@ func planRead(ctx context.Context, env tool.Env, args readArguments) (tool.Plan,
 		}
 		result, err := page(workspace.Text(raw), args, env.OutputLimit)
 		if err == nil {
-			result.Seen = map[string]string{path.Name: workspace.Version(raw)}
+			result.Seen = map[string]string{path.Name: sightOf(env, path.Name, workspace.Version(raw)).with(*result.Page).String()}
 		}
 		return result, err
 	}), nil

@@ -15,7 +15,7 @@ type writeArguments struct {
 	Content string `json:"content" alias:"contents,text,file_text,data,code"`
 }
 
-// Write returns the tool that creates a file, or replaces one that the run has seen.
+// Write returns the tool that creates a file, or replaces one that the run has seen all of.
 func Write() tool.Tool {
 	return tool.New(tool.Definition[writeArguments]{
 		Name:        "write",
@@ -32,7 +32,7 @@ func planWrite(_ context.Context, env tool.Env, args writeArguments) (tool.Plan,
 	if err == nil {
 		err = requireInside(path)
 	}
-	_, seen := env.Seen[path.Name]
+	last, seen := lastSight(env, path.Name)
 	switch {
 	case err != nil:
 		return tool.Plan{}, err
@@ -43,12 +43,15 @@ func planWrite(_ context.Context, env tool.Env, args writeArguments) (tool.Plan,
 	case strings.ContainsRune(args.Content, 0):
 		return tool.Plan{}, fmt.Errorf("The content for %s has a NUL character, and only text can be written.", path.Name)
 	case !path.Exists():
-		return changing(env.Workspace, path, workspace.Change{Path: path.Name, Created: true, After: []byte(args.Content)}), nil
+		return changing(env, path, workspace.Draft{Path: path.Name, Created: true, After: []byte(args.Content)}), nil
 	}
 	return rewriting(env, path, func(text string) (string, error) {
 		switch {
 		case !seen && text != "":
-			return "", fmt.Errorf("%s already exists, and you have not read it. Read it before you overwrite it, or change part of it with edit.", path.Name)
+			return "", fmt.Errorf("%s already exists, and you have not read it. Change part of it with edit, or read all of it before you overwrite it.", path.Name)
+		case !last.whole && text != "":
+			return "", fmt.Errorf("You have seen only part of %s, and write would destroy the rest. Change it with edit, or first read from offset %d to its end.",
+				path.Name, last.lines+1)
 		case !utf8.ValidString(text) && strings.ContainsRune(args.Content, utf8.RuneError):
 			return "", fmt.Errorf("%s is not UTF-8, and writing it whole would lose characters. Change part of it with edit.", path.Name)
 		}

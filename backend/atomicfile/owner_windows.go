@@ -1,4 +1,4 @@
-package workspace
+package atomicfile
 
 import (
 	"io/fs"
