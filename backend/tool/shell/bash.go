@@ -35,14 +35,14 @@ func Bash(home string, confinement sandbox.Availability) tool.Tool {
 		Example:     arguments{Command: "git diff"},
 		Strict:      true,
 		Subject:     func(args arguments) string { return args.Command },
-		Plan: func(_ context.Context, env tool.Env, args arguments) (tool.Plan, error) {
+		Plan: func(ctx context.Context, env tool.Env, args arguments) (tool.Plan, error) {
 			switch {
 			case strings.TrimSpace(args.Command) == "":
 				return tool.Plan{}, errors.New("The command is empty. Give one, such as: git status")
 			case len(args.Command) > maxCommandBytes:
 				return tool.Plan{}, fmt.Errorf("The command is longer than %d KB. Write it to a file and run that.", maxCommandBytes>>10)
 			}
-			return firstAttempt(home, confinement, env, args).plan(), nil
+			return firstAttempt(ctx, home, confinement, env, args).plan(), nil
 		},
 	})
 }
@@ -57,7 +57,7 @@ type attempt struct {
 	timeout     time.Duration
 }
 
-func firstAttempt(home string, confinement sandbox.Availability, env tool.Env, args arguments) attempt {
+func firstAttempt(ctx context.Context, home string, confinement sandbox.Availability, env tool.Env, args arguments) attempt {
 	a := attempt{
 		command: sandbox.Command{Script: args.Command, Workspace: env.Workspace, Environ: env.Environ, Home: home, Network: args.Network},
 		script:  examine(args.Command), env: env, confinement: confinement, timeout: timeLimit(args.Timeout),
@@ -67,6 +67,9 @@ func firstAttempt(home string, confinement sandbox.Availability, env tool.Env, a
 		a.command.Access = sandbox.Unprotected
 	case env.Mode == policy.Auto || args.Network:
 		a.command.Access = sandbox.Writable
+	}
+	if a.script.destroys == "" {
+		a.script.destroys = a.script.losses(ctx, a.command)
 	}
 	for _, secret := range a.script.secretsNamed(env.Workspace) {
 		a.secrets, a.command.Reveal = append(a.secrets, secret.Name), append(a.command.Reveal, secret.Abs)

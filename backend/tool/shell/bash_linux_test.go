@@ -222,8 +222,9 @@ func TestAProjectFolderOnPathWidensNothing(t *testing.T) {
 	path := b.Path(".venv/bin") + ":" + b.Path("tools") + ":" + os.Getenv("PATH")
 	t.Setenv("PATH", path)
 	b.Env.Environ = append(b.Env.Environ, "PATH="+path)
-	b.succeeds(`ln -s ../../../private/notes .venv/bin/notes; ln -s ../private tools
-		for name in bwrap git; do printf '#!/bin/sh\ntouch %s/ran' "$PWD" > .venv/bin/$name; chmod +x .venv/bin/$name; done`)
+	b.Run(b.plan(`ln -s ../../../private/notes .venv/bin/notes; ln -s ../private tools
+		for name in bwrap git; do printf '#!/bin/sh\ntouch %s/ran' "$PWD" > .venv/bin/$name; chmod +x .venv/bin/$name; done`))
+	require.FileExists(t, b.Path(".venv/bin/git"))
 
 	assert.NotContains(t, b.unasked("cat .venv/bin/notes tools/notes").Text, "hush")
 	assert.NoFileExists(t, b.Path("ran"))

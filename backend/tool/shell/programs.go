@@ -15,7 +15,9 @@ var (
 	gitReaders = strings.Fields("diff status log show blame grep ls-files rev-parse shortlog describe cat-file")
 	gitWriters = strings.Fields("add am checkout cherry-pick clone commit fetch filter-branch gc init merge mv pull push rebase reset revert rm switch update-ref")
 
-	deletesTreeInCode = regexp.MustCompile(`rmtree|rm_rf|rmSync|rmdirSync`)
+	interpreters   = regexp.MustCompile(`^(python[\d.]*|node|ruby|perl)$`)
+	destroysInCode = regexp.MustCompile(`rmtree|rm_rf|rmSync|rmdirSync|\bunlink(Sync)?\(|os\.(remove|rename|replace)\(|shutil\.(move|copy)|` +
+		`write_(text|bytes)\(|writeFile|File\.(write|delete)|open\(.*,\s*(mode=)?['"]w[bt+]*['"]`)
 )
 
 func isReader(name string, args []string) bool {
@@ -38,25 +40,19 @@ func (s *script) program(name string, args []string) {
 		s.shell(args)
 	case destroys(name, args):
 		s.destroys = "It uses " + name + " to delete or overwrite files, which undo cannot restore."
+	default:
+		s.noteTargets(name, args)
 	}
 }
 
 func destroys(name string, args []string) bool {
 	switch name {
-	case "rm", "unlink":
-		return hasFlag(args, "rR", "--recursive") || strings.ContainsAny(strings.Join(args, ""), "*?"+computed)
 	case "find":
 		return hasWord(args, "-delete")
 	case "rsync":
 		return hasFlag(args, "", "--delete", "--remove-source-files")
-	case "dd":
-		return slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "of=") && arg != "of=/dev/null" })
-	case "shred", "truncate", "rimraf":
-		return true
-	case "python", "python3", "node", "ruby", "perl":
-		return slices.ContainsFunc(args, deletesTreeInCode.MatchString)
 	default:
-		return false
+		return interpreters.MatchString(name) && slices.ContainsFunc(args, destroysInCode.MatchString)
 	}
 }
 
@@ -125,7 +121,43 @@ func (s *script) git(subcommand string, args []string) {
 }
 
 func operands(args []string) []string {
-	return slices.DeleteFunc(slices.Clone(args), func(arg string) bool { return strings.HasPrefix(arg, "-") })
+	rest, _ := splitOptions(args)
+	return rest
+}
+
+// splitOptions returns the operands, and the values of the given options, which are those that take one.
+func splitOptions(args []string, valued ...string) (operands, values []string) {
+	for i := 0; i < len(args); i++ {
+		if args[i] == "--" {
+			return append(operands, args[i+1:]...), values
+		}
+		switch value, takesOne := optionValue(args[i], valued); {
+		case !strings.HasPrefix(args[i], "-"):
+			operands = append(operands, args[i])
+		case value != "":
+			values = append(values, value)
+		case takesOne && i+1 < len(args):
+			i++
+			values = append(values, args[i])
+		}
+	}
+	return operands, values
+}
+
+// optionValue reads --name=value, and -xvalue alone or at the end of a bundle.
+func optionValue(arg string, valued []string) (attached string, takesOne bool) {
+	if strings.HasPrefix(arg, "--") {
+		if name, value, _ := strings.Cut(arg, "="); slices.Contains(valued, name) {
+			return value, true
+		}
+		return "", false
+	}
+	for i := 1; i < len(arg); i++ {
+		if slices.Contains(valued, "-"+arg[i:i+1]) {
+			return arg[i+1:], true
+		}
+	}
+	return "", false
 }
 
 func hasWord(args []string, words ...string) bool {

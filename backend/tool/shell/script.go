@@ -12,8 +12,11 @@ import (
 
 // script is what can be told about a command by reading it. That decides what to ask for; the sandbox enforces it.
 type script struct {
-	// destroys says how it may destroy what undo cannot restore, if it may.
-	destroys  string
+	// destroys says how it may destroy what undo cannot restore, whatever the workspace holds.
+	destroys string
+	// targets may destroy work, depending on what is there. folders are those that it changes to.
+	targets   []target
+	folders   []string
 	writesGit bool
 	// writes is set if it plainly writes files, and onlyReads if it plainly does nothing but read them.
 	writes, onlyReads bool
@@ -42,32 +45,53 @@ func (s *script) parse(command string) {
 	}
 	for node := range syntax.Preorder(file) {
 		switch node := node.(type) {
-		case *syntax.CallExpr:
-			var words []string
-			for _, word := range node.Args {
-				words = append(words, spell(word.Parts))
-			}
-			s.words = append(s.words, words...)
-			s.call(words)
+		case *syntax.Stmt:
+			s.statement(node)
 		case *syntax.Redirect:
 			s.redirect(node)
 		}
 	}
 }
 
+func (s *script) statement(statement *syntax.Stmt) {
+	call, isCall := statement.Cmd.(*syntax.CallExpr)
+	if !isCall || len(call.Args) == 0 {
+		return
+	}
+	var words []string
+	for _, word := range call.Args {
+		words = append(words, spell(word.Parts))
+	}
+	s.words = append(s.words, words...)
+	for _, redirect := range statement.Redirs {
+		if redirect.Hdoc != nil && interpreters.MatchString(path.Base(words[0])) {
+			words = append(words, spell(redirect.Hdoc.Parts)) // It is the program, as much as one given with -c.
+		}
+	}
+	s.call(words)
+}
+
 func (s *script) redirect(redirect *syntax.Redirect) {
-	target := spell(redirect.Word.Parts)
+	word := spell(redirect.Word.Parts)
+	if truncates(redirect.Op, word) {
+		s.targets = append(s.targets, target{word: word})
+	}
 	switch redirect.Op {
 	case syntax.RdrIn:
-		s.words = append(s.words, target)
+		s.words = append(s.words, word)
 	case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrInOut, syntax.RdrAll, syntax.AppAll:
-		s.words = append(s.words, target)
-		s.writes = s.writes || !strings.HasPrefix(target, "/dev/") && !strings.HasPrefix(target, "/tmp/")
+		s.words = append(s.words, word)
+		s.writes = s.writes || !strings.HasPrefix(word, "/dev/") && !strings.HasPrefix(word, "/tmp/")
 		s.hidesErrors = s.hidesErrors || redirect.Op == syntax.RdrAll || redirect.Op == syntax.AppAll || isStderr(redirect)
 	case syntax.DplOut:
 		s.hidesErrors = s.hidesErrors || isStderr(redirect)
 	default:
 	}
+}
+
+func truncates(op syntax.RedirOperator, word string) bool {
+	isDescriptor := strings.Trim(word, "0123456789-") == ""
+	return op == syntax.RdrOut || op == syntax.RdrClob || op == syntax.RdrAll || op == syntax.RdrInOut || op == syntax.DplOut && !isDescriptor
 }
 
 func isStderr(redirect *syntax.Redirect) bool { return redirect.N != nil && redirect.N.Value == "2" }
@@ -83,6 +107,8 @@ func spell(parts []syntax.WordPart) string {
 			word.WriteString(part.Value)
 		case *syntax.DblQuoted:
 			word.WriteString(spell(part.Parts))
+		case *syntax.ProcSubst:
+			word.WriteString("/dev/fd/63")
 		case *syntax.ParamExp:
 			if part.Param != nil && part.Param.Value == "HOME" {
 				word.WriteString("~")
@@ -98,9 +124,6 @@ func spell(parts []syntax.WordPart) string {
 
 // call judges a program with its arguments. Any word after a wrapper such as xargs may be the program that it starts.
 func (s *script) call(words []string) {
-	if len(words) == 0 {
-		return
-	}
 	name := path.Base(words[0])
 	if strings.Contains(name, computed) {
 		s.destroys = cannotTell
@@ -111,11 +134,16 @@ func (s *script) call(words []string) {
 	if !wraps {
 		return
 	}
-	if hasWord(words, "xargs", "find", "parallel") {
+	isFed, earlier := hasWord(words, "xargs", "find", "parallel"), len(s.targets)
+	if isFed {
 		words = append(slices.Clip(words), computed)
 	}
 	for i := 1; i < len(words); i++ {
 		s.program(path.Base(words[i]), words[i+1:])
+	}
+	// Any word may be a placeholder for what the program is fed.
+	if isFed && slices.ContainsFunc(s.targets[earlier:], func(t target) bool { return !strings.HasPrefix(t.word, "/dev/") }) {
+		s.destroys = cannotTellTargets
 	}
 }
 

@@ -1,36 +1,11 @@
 package shell
 
 import (
-	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 )
-
-func TestCommandsThatDestroyWorkAreRecognisedHoweverTheyAreWritten(t *testing.T) {
-	for _, command := range []string{
-		"rm -rf src", "rm -fR src", "/bin/rm --recursive src", `\rm -r src`, `"rm" '-r' src`, "rm *.go", "rm $(ls)",
-		"make && rm -r build", "echo $(rm -r src)", "if true; then rm -r src; fi", "sudo env A=1 nice rm -r src",
-		"sh -c 'rm -r src'", `bash -lc "cd x && sh -c 'git clean -fd'"`, "eval 'rm -r src'", "echo 'rm -r src' | sh",
-		"ls | xargs rm", "ls | xargs -n1 -I{} sh -c 'rm -r {}'", "find . -name '*.go' -delete", `find . -exec rm {} \;`,
-		"git reset --hard", "git -C sub reset --hard HEAD~", "git clean -fdx", "git checkout -- .", "git restore a.go",
-		"git stash drop", "git branch -D old", "git push --force", "$TOOL src", "rm -r 'unclosed", "truncate -s0 a.db",
-		"rsync -a --delete a/ b/", `python3 -c "import shutil; shutil.rmtree('src')"`, strings.Repeat("eval ", 200) + "ls",
-	} {
-		assert.NotEmpty(t, examine(command).destroys, command)
-	}
-}
-
-func TestEverydayCommandsAreNotTakenForDestructive(t *testing.T) {
-	for _, command := range []string{
-		"go test ./...", "rm a.tmp", "rm -f a.tmp", "echo 'rm -rf src'", "grep -r 'rm -rf' .", "git diff", "git clean -n",
-		"git restore --staged a.go", "git checkout -b new", "find . -name '*.go' | xargs grep -r x", "bash build.sh",
-		"git commit -m 'rm -r the old code'", "timeout 5 make", "for f in *.go; do gofmt -l $f; done", `sh -c "echo $X"`,
-	} {
-		assert.Empty(t, examine(command).destroys, command)
-	}
-}
 
 func TestOnlyGitCommandsThatWriteAskForDotGit(t *testing.T) {
 	for command, writes := range map[string]bool{
