@@ -42,9 +42,9 @@ system_packages() {
     say "Install your system's equivalents of these Debian packages, then try again: ${missing[*]}"
     return 1
   fi
-  say "Installing with apt: ${missing[*]}"
+  say "Installing with apt, which can take a few minutes: ${missing[*]}"
   as_root apt-get update -qq || true # one broken source need not stop the install
-  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" && return
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null && return
   say "They could not be installed. Run this as root, then try again:"
   say "  apt-get update && apt-get install ${missing[*]}"
   return 1
