@@ -1,5 +1,5 @@
 import { ArrowUp, ChevronDown, EyeOff, Paperclip, Square } from "lucide-react";
-import { type ClipboardEvent, useEffect, useRef, useState } from "react";
+import { useEffect, useRef, useState } from "react";
 import { api, call, messageOf, useListing } from "@/api";
 import { openPage, type Place, startChat, useNavigation } from "@/shell/navigation";
 import { Badge, Button, Callout, IconButton, toastError, useAction, useShortcut } from "@/ui";
@@ -7,7 +7,7 @@ import { changeChat, compactChat, stopRun } from "../chat/actions";
 import { isSameModel, ModelMenu, useChatModels } from "../chat/ModelMenu";
 import { useChat } from "../chat/useChat";
 import { AttachmentList } from "./AttachmentList";
-import { attachFile } from "./attachments";
+import { attachFile, pastedFiles } from "./attachments";
 import { type Command, parseCommand } from "./completion";
 import { addToDraft, changeDraft, draftKeyOf, useDraft } from "./drafts";
 import { focusComposer, useStrayTyping } from "./focus";
@@ -80,17 +80,9 @@ export function Composer({ onSend }: { onSend: () => void }) {
     focusComposer();
   }
 
-  async function attach(files: FileList | null) {
+  async function attach(files: Iterable<File> | null) {
     focusComposer();
     for (const file of [...(files ?? [])]) await attachFile(key, file).catch(toastError);
-  }
-
-  /** Office programs copy a picture of the text along with it, and then the text is what was meant. */
-  function pasteFiles(event: ClipboardEvent) {
-    const { files, types } = event.clipboardData;
-    if (files.length === 0 || (types.includes("text/plain") && types.includes("text/html"))) return;
-    event.preventDefault();
-    attach(files);
   }
 
   return (
@@ -99,7 +91,7 @@ export function Composer({ onSend }: { onSend: () => void }) {
       <fieldset
         aria-label="Composer"
         onDrop={(event) => attach(event.dataTransfer.files)}
-        onPaste={pasteFiles}
+        onPaste={(event) => pastedFiles(event.nativeEvent).then(attach, toastError)}
         className="relative min-w-0 shrink-0 rounded-lg border bg-card focus-within:border-muted/50"
       >
         <AttachmentList draft={draft} onChange={(change) => changeDraft(key, change)} />

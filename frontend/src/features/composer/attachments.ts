@@ -1,4 +1,4 @@
-import type { UserMessage } from "@/api";
+import { bridge, type UserMessage } from "@/api";
 import { type AttachedImage, type Attachment, changeDraft, type Draft, type DraftKey, draftNow } from "./drafts";
 
 const maxTextBytes = 4 << 20;
@@ -23,6 +23,21 @@ export async function attachFile(key: DraftKey, file: File) {
     const attachment = await readText(file);
     changeDraft(key, { attachments: [...draftNow(key).attachments, attachment] });
   }
+}
+
+/** The files that a paste means. Any text that it means is left to the text box. */
+export async function pastedFiles(event: ClipboardEvent): Promise<File[]> {
+  const { files = [], types = [] } = event.clipboardData ?? {};
+  // Office programs copy a picture of the text along with it.
+  if (types.includes("text/plain") && (files.length === 0 || types.includes("text/html"))) return [];
+  if (files.length > 0) {
+    event.preventDefault();
+    return [...files];
+  }
+  // WebKitGTK leaves images out of the event. A browser would ask for permission here, and has no need to.
+  const items = bridge ? await navigator.clipboard.read() : [];
+  const image = await items.find((item) => item.types.includes("image/png"))?.getType("image/png");
+  return image ? [new File([image], "Pasted image", { type: "image/png" })] : [];
 }
 
 async function readText(file: File): Promise<Attachment> {
