@@ -95,14 +95,16 @@ func TestRunJSONDescribesEveryRunOfTheTurnOnly(t *testing.T) {
 func TestBadUsageExitsWithTwoAndLeavesNoChat(t *testing.T) {
 	u := newUser(t)
 	for cause, args := range map[string][]string{
-		"no prompt":           {"run", " "},
-		"unknown flag":        {"run", "--fast", "Hello"},
-		"read-only, ask or":   {"run", "--mode", "yolo", "Hello"},
-		"is not a folder":     {"run", "--dir", "nowhere", "Hello"},
-		"no-such-chat":        {"run", "--chat", "no-such-chat", "Hello"},
-		"--chat ID":           {"run", "--retry"},
-		"Did you mean":        {"chat"},
-		`unknown command "x"`: {"chats", "x"},
+		"no prompt":              {"run", " "},
+		"unknown flag":           {"run", "--fast", "Hello"},
+		"read-only, ask or":      {"run", "--mode", "yolo", "Hello"},
+		"is not a folder":        {"run", "--dir", "nowhere", "Hello"},
+		"no-such-chat":           {"run", "--chat", "no-such-chat", "Hello"},
+		"Did you mean explorer?": {"run", "--agent", "explorr", "Hello"},
+		"no tool called":         {"run", "--allow", "Edit", "Hello"},
+		"--chat ID":              {"run", "--retry"},
+		"Did you mean":           {"chat"},
+		`unknown command "x"`:    {"chats", "x"},
 	} {
 		result := u.run(args...)
 		assert.Equal(t, 2, result.code, args)
@@ -110,14 +112,6 @@ func TestBadUsageExitsWithTwoAndLeavesNoChat(t *testing.T) {
 		assert.Empty(t, result.stdout)
 	}
 	assert.Equal(t, "[]\n", u.run("chats", "list", "--json").stdout)
-}
-
-func TestAMisspeltAgentFailsWithTheRightName(t *testing.T) {
-	u := newUser(t)
-	result := u.run("run", "--agent", "explorr", "Hello")
-	assert.Equal(t, 1, result.code)
-	assert.Contains(t, result.stderr, "Did you mean explorer?")
-	assert.Empty(t, u.ollama.Requests())
 }
 
 func TestRunGetsAnAnswerFromARealOllama(t *testing.T) {

@@ -3,10 +3,12 @@
 package tests
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"drover/backend/llm/ollamatest"
 	"drover/backend/view"
@@ -84,4 +86,20 @@ func TestATerminalOffersToDownloadAMissingModelOrUseTheLeads(t *testing.T) {
 		assert.Contains(t, result.stdout, "At last.")
 		assert.Equal(t, model, u.lastRequest().Model)
 	}
+}
+
+func TestARetryOnATerminalFirstOffersToUndoTheLastTry(t *testing.T) {
+	u := newUser(t)
+	u.scriptEdit()
+	var first struct{ Chat string }
+	require.NoError(t, json.Unmarshal([]byte(u.run("run", "--json", "--allow", "edit", editRequest).stdout), &first))
+	require.Equal(t, "colour: blue\n", u.read("project/notes.txt"))
+
+	u.scriptEdit()
+	term := u.inTerminal("run", "--chat", first.Chat, "--retry")
+	term.answer("Undo them? ", "y\n")
+	term.answer("Allow? ", "n\n")
+	term.wait()
+
+	assert.Equal(t, "colour: red\n", u.read("project/notes.txt"))
 }

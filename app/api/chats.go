@@ -71,12 +71,6 @@ func (s Services) registerChats(api huma.API) {
 			return s.Engine.Images(in.Chat, in.Message)
 		})
 
-	route(api, http.MethodPost, "/chats/{chat}/compact", "Replace what the model sees of a chat by a summary",
-		func(_ context.Context, in *ChatPath) (Sent, error) {
-			id, err := s.Engine.Compact(in.Chat)
-			return Sent{ID: id}, err
-		})
-
 	route(api, http.MethodPost, "/chats/{chat}/undo", "Undo the edits of abandoned turns",
 		func(_ context.Context, in *ChatPath) (Undone, error) {
 			kept, err := s.Engine.SettleUndo(in.Chat, true)

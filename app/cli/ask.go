@@ -105,6 +105,9 @@ func (d *dock) hear(ctx context.Context, line string, open bool) error {
 	}
 	id := d.asking.ID
 	d.asking, d.answered[id] = nil, true
+	if id == undoQuestion {
+		return d.settleUndo(ctx, answer.Decision != "deny")
+	}
 	err := d.engine.Decide(ctx, d.chat, id, answer)
 	refusal, refused := errors.AsType[*client.Error](err)
 	if !refused {
@@ -113,6 +116,17 @@ func (d *dock) hear(ctx context.Context, line string, open bool) error {
 	d.screen.line(plain(refusal.Message))
 	d.answered[id] = refusal.Status == http.StatusNotFound
 	return nil
+}
+
+// undoQuestion is the id under which the offer to undo is asked like an approval.
+const undoQuestion = "undo"
+
+func (d *dock) settleUndo(ctx context.Context, undo bool) error {
+	kept, err := d.engine.SettleUndo(ctx, d.chat, undo)
+	if len(kept) > 0 {
+		d.screen.line(plain("These files were edited since, so they were left alone: " + strings.Join(kept, ", ")))
+	}
+	return err
 }
 
 func describeApproval(approval view.Approval) string {
@@ -126,6 +140,9 @@ func describeApproval(approval view.Approval) string {
 }
 
 func approvalQuestion(approval view.Approval) string {
+	if approval.ID == undoQuestion {
+		return "Undo them? [y/n] "
+	}
 	if approval.Grant == "" {
 		return "  y  allow once\n  n  deny, with a reason after it if you like\nAllow? [y/n] "
 	}

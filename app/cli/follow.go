@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"drover/app/api"
@@ -54,7 +55,7 @@ func (r *runner) follow(interrupt context.Context, message string) (runResult, e
 			screen.wait("Waiting for the chat's earlier messages")
 			continue
 		}
-		if dock.stillAsking(f.latest.Approvals) {
+		if dock.stillAsking(f.questions()) {
 			continue
 		}
 		activity.show(f.runs, turn)
@@ -62,7 +63,7 @@ func (r *runner) follow(interrupt context.Context, message string) (runResult, e
 			result := resultOf(f.runs, turn)
 			return result, screen.finish(result)
 		}
-		if !dock.askNext(f.latest.Approvals) {
+		if !dock.askNext(f.questions()) {
 			activity.showLive(f.runs, f.latest.RunIDs)
 		}
 	}
@@ -105,6 +106,15 @@ func (f *follower) apply(p polled) error {
 		return errors.New("The message was withdrawn before it was answered.")
 	}
 	return nil
+}
+
+// questions is what waits for the user. A retried turn first waits to hear whether to undo the last try's edits.
+func (f *follower) questions() []view.Approval {
+	live := f.runs[f.chat].Live
+	if f.latest.Undo == nil || len(f.latest.Approvals) > 0 || live == nil || live.Phase != "needs_you" {
+		return f.latest.Approvals
+	}
+	return []view.Approval{{ID: undoQuestion, Agent: "Drover", Verb: "undo the last try's edits to", Subject: strings.Join(f.latest.Undo.Files, ", ")}}
 }
 
 func (f *follower) queued() bool {

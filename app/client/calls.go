@@ -62,3 +62,13 @@ func (c *Client) Stop(ctx context.Context, chat string) error {
 func (c *Client) Decide(ctx context.Context, chat, approval string, answer engine.Answer) error {
 	return c.Call(ctx, http.MethodPost, chatPath(chat)+"/approvals/"+url.PathEscape(approval), answer, nil)
 }
+
+// SettleUndo undoes or keeps the edits of replaced turns, and returns the files that were edited since and left alone.
+func (c *Client) SettleUndo(ctx context.Context, chat string, undo bool) (kept []string, err error) {
+	if !undo {
+		return nil, c.Call(ctx, http.MethodDelete, chatPath(chat)+"/undo", nil, nil)
+	}
+	var undone api.Undone
+	err = c.Call(ctx, http.MethodPost, chatPath(chat)+"/undo", nil, &undone)
+	return undone.Kept, err
+}

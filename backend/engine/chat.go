@@ -48,7 +48,9 @@ type tracked struct {
 	revisions []feed.Revision
 	revision  feed.Revision
 
-	live     *view.Live
+	live *view.Live
+	// reading estimates the tokens of the latest request, until the server has counted them.
+	reading  int
 	outputs  map[string]string // of running calls
 	inbox    []string
 	stop     context.CancelCauseFunc

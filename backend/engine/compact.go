@@ -10,11 +10,6 @@ import (
 	"drover/backend/run"
 )
 
-// Compact has a chat's history replaced by a summary, in a turn of its own, and returns that turn's message id.
-func (e *Engine) Compact(id string) (string, error) {
-	return e.Send(id, UserMessage{Text: run.CompactCommand})
-}
-
 // compactOnRequest asks the model for the summary, and does without one if it gives none.
 func (r *runner) compactOnRequest(ctx context.Context) (bool, error) {
 	if !r.isLead() || r.turn().Text != run.CompactCommand {

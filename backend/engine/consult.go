@@ -3,9 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 
-	"drover/backend/agent"
 	"drover/backend/config"
 	"drover/backend/llm"
 	"drover/backend/schedule"
@@ -48,35 +46,21 @@ func (c *Consultant) Model() llm.Info { return c.setup.model }
 // Ask fills in the request's model and window, and makes it. It tells waiting of each wait for the slot or a load,
 // and passes it an empty label when the model can start.
 func (c *Consultant) Ask(ctx context.Context, request llm.Request, waiting func(label string)) (llm.Reply, error) {
-	if err := c.ticket.Acquire(ctx, func(string) { waiting("Queued behind other work") }); err != nil {
-		return llm.Reply{}, err
-	}
-	defer c.ticket.Pause()
-	host, model := c.setup.host, c.setup.model.Name
-	loaded, err := host.LoadedWindow(ctx, model)
+	loaded, err := c.engine.takeSlot(ctx, c.setup, c.ticket, &request, waiting)
 	if err != nil {
 		return llm.Reply{}, err
 	}
-	request.Model, request.Window = model, c.engine.windows.Size(model, loaded)
+	defer c.ticket.Pause()
 	if loaded == request.Window {
 		waiting("")
 	} else {
-		waiting("Loading " + model)
+		waiting("Loading " + request.Model)
 	}
-	return host.Chat(ctx, request, nil)
+	return c.setup.host.Chat(ctx, request, nil)
 }
 
 // Close gives up the slot.
 func (c *Consultant) Close() {
 	c.ticket.Leave()
 	c.release()
-}
-
-// TaskSpec is the tool with which a lead hands work to one of the agents.
-func TaskSpec(agents []agent.Definition) llm.ToolSpec { return taskSpec(agents) }
-
-// TaskAgent is the agent that a call to that tool names. The error says what is wrong with the call.
-func TaskAgent(args json.RawMessage) (string, error) {
-	task, err := taskArguments.Decode(args)
-	return task.Agent, err
 }

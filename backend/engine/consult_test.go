@@ -47,7 +47,7 @@ func TestAConsultationWaitsForAChatsRequest(t *testing.T) {
 		gate.Release()
 	})
 	require.NoError(t, err)
-	assert.Equal(t, []string{"Queued behind other work", ""}, waits)
+	assert.Equal(t, []string{"Queued behind a chat", ""}, waits)
 	assert.Equal(t, 1, r.ollama.Counts().PeakChats)
 }
 

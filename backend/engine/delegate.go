@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -18,34 +17,6 @@ import (
 	"drover/backend/run"
 	"drover/backend/tool"
 )
-
-// task is the arguments of a delegation.
-type task struct {
-	Agent       string `json:"subagent_type" alias:"agent,agent_type,subagent,agent_name,name,type"`
-	Prompt      string `json:"prompt" alias:"task,instructions,message,query,input"`
-	Description string `json:"description,omitempty" alias:"title,summary"`
-}
-
-var taskArguments = tool.NewArguments(run.TaskTool, task{Agent: "explorer", Prompt: "Find where sessions expire."})
-
-func (t task) encode() json.RawMessage {
-	encoded, _ := json.Marshal(t) // strings always encode
-	return encoded
-}
-
-func taskSpec(agents []agent.Definition) llm.ToolSpec {
-	names := make([]string, len(agents))
-	for i, definition := range agents {
-		names[i] = definition.Name
-	}
-	enum, _ := json.Marshal(names) // strings always encode
-	return llm.ToolSpec{
-		Name:        run.TaskTool,
-		Description: "Hand a task to a subagent. It sees only the prompt.",
-		Parameters: fmt.Appendf(nil, `{"type":"object","properties":{"subagent_type":{"type":"string","enum":%s},`+
-			`"prompt":{"type":"string"},"description":{"type":"string","description":"3-5 words"}},"required":["subagent_type","prompt"]}`, enum),
-	}
-}
 
 // delegate runs a subagent for each call and waits for them all. A problem that only the user can solve ends the
 // lead's turn too, since its model could only talk around it.

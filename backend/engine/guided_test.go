@@ -22,7 +22,7 @@ func TestAGuidedLeadDelegatesAQuestionAboutTheProjectAndAnswersOthersItself(t *t
 	assert.Equal(t, []string{"explorer"}, r.agents())
 	assert.Equal(t, []string{"grep VAT_RATE: ok", "read shop/tax.py: ok"}, r.calls(1))
 	assert.Empty(t, r.request(0).Tools)
-	assert.Regexp(t, `(?s)VAT_RATE = 0\.2.*What is VAT_RATE\?$`, r.request(0).Last().Content)
+	assert.Regexp(t, `(?s)VAT_RATE = 0\.2.*What is VAT_RATE\?\s+Be brief\.$`, r.request(0).Last().Content)
 }
 
 func TestAGuidedLeadPicksAmongTheAgentsThatMightFit(t *testing.T) {
@@ -216,4 +216,14 @@ func TestAMessageToASmallModelStopsItsRemainingChanges(t *testing.T) {
 
 	assert.Equal(t, "partial", r.end(message).Status)
 	assert.Contains(t, r.read("shop/cart.py"), "def total")
+}
+
+func TestALineThatAModelRetypesKeepsItsAlignment(t *testing.T) {
+	r := newRig(t, small)
+	r.write("flags.go", "const (\n\tisSorted    = true\n\tisLongLived = true\n)\n")
+	r.ollama.Queue(saying(`{"old_line":"isSorted    = true","new_line":"isSorted = false"}`))
+
+	r.ask("Turn off isSorted")
+
+	assert.Equal(t, "const (\n\tisSorted    = false\n\tisLongLived = true\n)\n", r.read("flags.go"))
 }

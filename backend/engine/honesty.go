@@ -47,19 +47,22 @@ func (r *runner) sendBack() (run.Noted, bool) {
 
 var number = regexp.MustCompile(`\b\d{2,}\b`)
 
-// flags lists the claims of a subagent's report that its log does not bear out.
+// flags lists the claims of an answer that its log does not bear out. A lead that made no call is only talking.
 func (r *runner) flags(ctx context.Context) []string {
 	turn := r.turn()
-	if r.isLead() || turn.LastStep().Origin != run.ByModel {
+	if r.isLead() && len(turn.Calls()) == 0 || turn.LastStep().Origin != run.ByModel {
 		return nil
 	}
 	var flags []string
 	if neglected := r.neglect(); neglected != "" {
 		flags = append(flags, "It was asked for "+neglected+" and made no call for it.")
 	}
-	seen := []string{r.system().String(), turn.Text, turn.Background, turn.Attachment}
-	for _, call := range turn.Calls() {
-		seen = append(seen, call.Subject, call.Result.Summary, call.Result.Text)
+	seen := []string{r.system().String()}
+	for _, earlier := range r.run.Turns {
+		seen = append(seen, earlier.Text, earlier.Background, earlier.Attachment)
+		for _, call := range earlier.Calls() {
+			seen = append(seen, call.Subject, call.Result.Summary, call.Result.Text)
+		}
 	}
 	unseen := func(claims []string) string {
 		claims = slices.DeleteFunc(claims, func(claim string) bool {

@@ -55,3 +55,10 @@ func TestAnOutputSchemaIsEnforcedInEitherFormat(t *testing.T) {
 		assert.Contains(t, end.Problem.Message, "output schema")
 	}
 }
+
+func TestALeadThatCitesWhatItNeverSawIsFlaggedToo(t *testing.T) {
+	r := newRig(t)
+	r.ollama.Queue(calling("read", `{"path":"shop/tax.py"}`), saying("See shop/tax.py and shop/duty.py."))
+
+	assert.Equal(t, []string{"It cites shop/duty.py, which it never saw."}, r.ask("rate?").Receipt.Flags)
+}

@@ -11,6 +11,7 @@ import (
 	"drover/backend/llm"
 	"drover/backend/prompt"
 	"drover/backend/run"
+	"drover/backend/schedule"
 	"drover/backend/view"
 )
 
@@ -22,26 +23,19 @@ const (
 
 // ask makes one request, when the host's slot is this run's, and shows its progress.
 func (r *runner) ask(ctx context.Context, request llm.Request) (llm.Reply, error) {
-	err := r.ticket.Acquire(ctx, func(holder string) {
-		if holder == run.Lead {
-			holder = "another chat"
-		}
-		r.show("queued", "Queued behind "+holder)
-	})
+	loaded, err := r.engine.takeSlot(ctx, r.setup, r.ticket, &request, func(label string) { r.show("queued", label) })
 	if err != nil {
 		return llm.Reply{}, err
 	}
 	defer r.ticket.Pause()
-
-	loaded, err := r.host.LoadedWindow(ctx, r.model.Name)
-	if err != nil {
-		return llm.Reply{}, err
-	}
-	request = r.complete(request, loaded)
+	request = r.complete(request)
 	body, err := r.host.Encode(request)
 	if err != nil {
 		return llm.Reply{}, err
 	}
+	r.chat.mu.Lock()
+	r.run.reading = prompt.Size(request.Messages, request.Tools)
+	r.chat.mu.Unlock()
 	stopWatching := r.showWait(ctx, loaded, request.Window)
 	stream := r.showStream(request.Format == nil)
 	reply, err := r.host.Chat(ctx, request, func(delta llm.Delta) {
@@ -58,9 +52,28 @@ func (r *runner) ask(ctx context.Context, request llm.Request) (llm.Reply, error
 	return reply, modelError(err, r.model.Name)
 }
 
+// takeSlot waits for the host, and then gives the request its model and the window that all of that model's users share.
+// It returns the window at which the model is loaded now. Pause the ticket after the request.
+func (e *Engine) takeSlot(ctx context.Context, s setup, ticket *schedule.Ticket, request *llm.Request, queued func(label string)) (int, error) {
+	err := ticket.Acquire(ctx, func(holder string) {
+		if holder == run.Lead {
+			holder = "a chat"
+		}
+		queued("Queued behind " + holder)
+	})
+	if err != nil {
+		return 0, err
+	}
+	loaded, err := s.host.LoadedWindow(ctx, s.model.Name)
+	if err != nil {
+		ticket.Leave()
+	}
+	request.Model, request.Window = s.model.Name, e.windows.Size(s.model.Name, loaded)
+	return loaded, err
+}
+
 // complete fills in what every request of this run has in common.
-func (r *runner) complete(request llm.Request, loaded int) llm.Request {
-	request.Model, request.Window = r.model.Name, r.engine.windows.Size(r.model.Name, loaded)
+func (r *runner) complete(request llm.Request) llm.Request {
 	left := r.window - prompt.Size(request.Messages, request.Tools)
 	request.MaxTokens = min(cmp.Or(request.MaxTokens, maxReplyTokens), max(left, minReplyTokens))
 	request.Effort, request.Sampling = r.effort, r.sampling

@@ -238,16 +238,18 @@ func TestASnapshotHoldsTextThatIsStillStreamingAndStopKeepsIt(t *testing.T) {
 	assert.Equal(t, "Half a thought", end.Answer)
 }
 
-func TestASwallowedCallIsAskedForAgainUnderASchema(t *testing.T) {
-	r := newRig(t)
-	r.ollama.Queue(ollamatest.Reply{Fault: ollamatest.SwallowedCall}, saying(`{"name":"read","arguments":{"path":"shop/tax.py"}}`), saying("0.2"))
+func TestASwallowedOrGarbledCallIsAskedForAgainUnderASchema(t *testing.T) {
+	for _, slip := range []ollamatest.Reply{{Fault: ollamatest.SwallowedCall}, saying(`<tool_call>{"name": "read", "argu`)} {
+		r := newRig(t)
+		r.ollama.Queue(slip, saying(`{"name":"read","arguments":{"path":"shop/tax.py"}}`), saying("0.2"))
 
-	assert.Equal(t, "0.2", r.ask("rate?").Answer)
+		assert.Equal(t, "0.2", r.ask("rate?").Answer)
 
-	assert.Equal(t, []string{"read shop/tax.py: ok"}, r.calls(0))
-	assert.Contains(t, string(r.request(1).Format), `{"const":"read"}`)
-	assert.Empty(t, r.request(1).Tools)
-	assert.NotEmpty(t, r.request(2).Tools, "the next step is native again")
+		assert.Equal(t, []string{"read shop/tax.py: ok"}, r.calls(0))
+		assert.Contains(t, string(r.request(1).Format), `{"const":"read"}`)
+		assert.Empty(t, r.request(1).Tools)
+		assert.NotEmpty(t, r.request(2).Tools, "the next step is native again")
+	}
 }
 
 func TestNearMissNamesReachTheToolOrAgentThatWasMeant(t *testing.T) {

@@ -32,6 +32,9 @@ func (r *runner) nativeStep(ctx context.Context) (run.Replied, error) {
 			return slices.Contains(r.turn().Tools, r.meant([]llm.Call{{Name: name}})[0].Tool)
 		})
 		step.Text, step.Calls = text, r.meant(calls)
+		if err == nil && len(calls) == 0 && toolcall.Attempted(text) {
+			err = llm.ErrMalformedCall
+		}
 	}
 	return step, err
 }

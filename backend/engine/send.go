@@ -25,7 +25,7 @@ const (
 
 // UserMessage is a message to the lead.
 type UserMessage struct {
-	Text       string   `json:"text"`
+	Text       string   `json:"text" doc:"The text /compact has the chat's history replaced by a summary."`
 	Attachment string   `json:"attachment,omitempty" doc:"Piped input."`
 	Images     [][]byte `json:"images,omitempty" doc:"PNG, JPEG or WebP, in base64."`
 	Agent      string   `json:"agent,omitempty" doc:"Hands the message straight to this subagent, as a leading @name does."`

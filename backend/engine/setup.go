@@ -196,7 +196,7 @@ func (r *runner) toolSpecs() []llm.ToolSpec {
 		specs = append(specs, t.Spec())
 	}
 	if r.delegates() {
-		specs = append(specs, taskSpec(prompt.Offered(r.registry.Agents)))
+		specs = append(specs, TaskSpec(prompt.Offered(r.registry.Agents)))
 	}
 	return specs
 }

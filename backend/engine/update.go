@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 
 	"drover/backend/feed"
@@ -35,7 +36,7 @@ func (e *Engine) Update(id string, since feed.Revision) (update *view.ChatUpdate
 func (c *chat) showRun(r *tracked, since feed.Revision) view.Run {
 	shown := view.OfRun(r.State)
 	if r.Working() && r.live != nil {
-		shown.Live = new(*r.live)
+		shown.Live, shown.ContextUsed = new(*r.live), cmp.Or(shown.ContextUsed, r.reading)
 	}
 	for index, row := range r.Rows {
 		unfinished := row.Call != nil && row.Call.Result == nil

@@ -163,6 +163,9 @@ func (g Guide) answer(ctx context.Context) (run.Replied, error) {
 	if last := g.turn().LastStep().Note; last != nil && last.Kind == run.Steering {
 		question += "\n" + last.ForUser
 	}
+	if g.Small && len(g.turn().Calls()) > 0 && !intent.WantsDetail(question) {
+		question += "\n\nBe brief." // left to itself, it pads a report with what it invents
+	}
 	request := llm.Request{Messages: g.Conversation.Guided(question)}
 	if g.Small {
 		request.MaxTokens = smallModelLimit

@@ -1,6 +1,7 @@
 package guide
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -56,6 +57,21 @@ func (l line) indented(text string) string {
 		}
 	}
 	return strings.Join(parts, "\n")
+}
+
+var spacedWord = regexp.MustCompile(`\s*\S+`)
+
+// retyped is the line as a model wrote it again, with the spacing put back that aligned its unchanged start.
+func (l line) retyped(text string) string {
+	text = l.indented(text)
+	before, after := spacedWord.FindAllString(l.text, -1), spacedWord.FindAllString(text, -1)
+	for i := 0; i < min(len(before), len(after)) && strings.TrimSpace(before[i]) == strings.TrimSpace(after[i]) && !strings.Contains(after[i], "\n"); i++ {
+		if strings.ContainsAny(before[i], "\"'`") {
+			break // spacing in a string may be what was to change
+		}
+		after[i] = before[i]
+	}
+	return strings.Join(after, "")
 }
 
 func (l line) edit(old, replacement string) run.Call {

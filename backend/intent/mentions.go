@@ -25,6 +25,7 @@ var (
 	continuation = regexp.MustCompile(`(?i)^\W*((and|but|so|what about|how about)\b[^.]{0,40}|(why( not)?|yes|ok(ay)?|go ahead|continue)\W*)$|` +
 		`^\W*(\w+ ){1,2}(it|them|that)\b[^.]{0,30}$|\b(you (found|said|mentioned|suggested)|(the|your) (above|last answer|previous answer))\b`)
 	pronoun          = regexp.MustCompile(`(?i)\b(it|its|them|they|that|those|these|the same)\b|\b(this|there)\W*$`)
+	detailReference  = regexp.MustCompile(`(?i)\b(detail\w*|thorough\w*|in depth|in full|step by step|line by line|all|every|each)\b`)
 	inputReference   = regexp.MustCompile(`(?i)\b(attach\w*|input|piped|pasted|provided|given|logs?|diff|output|images?|screenshots?|pictures?|photos?)\b`)
 	projectReference = regexp.MustCompile(`(?i)\b(this|the|our|my) (project|repo|repository|code ?base|code|folder|package|module|library|app|service|docs|config|tests?)\b|\b(we|our|here)\b`)
 	changesReference = regexp.MustCompile(`(?i)\b(uncommitted|unstaged|staged|(my|the|current|recent|latest|local|pending) (changes|diff))\b`)
@@ -63,6 +64,9 @@ func RefersBack(text string) bool {
 
 // that matches the word where it joins a clause to a noun, as in "find code that computes", and points at nothing.
 var that = regexp.MustCompile(`(?i)^\W*\w+ \w+ that \w+|^\W*\w+ (whether|if) `)
+
+// WantsDetail reports whether a request asks for a long answer.
+func WantsDetail(text string) bool { return detailReference.MatchString(Gist(text)) }
 
 // MentionsInput reports whether a task speaks of something that was attached to the user's message.
 func MentionsInput(text string) bool { return inputReference.MatchString(Gist(text)) }

@@ -148,9 +148,9 @@ test("editing a message replaces its turn and offers to undo that turn's edits",
   await button(page, "Edit and resend").click();
   await page.getByLabel("Edit your message").fill("Do nothing");
   await page.keyboard.press("Enter");
-  await expect(transcript(page)).toContainText("Left alone.");
   await expect(transcript(page)).not.toContainText("Rewrote it.");
   await button(page, "Undo the edits").click();
+  await expect(transcript(page)).toContainText("Left alone.");
   await expect(button(page, "Undo the edits")).toBeHidden();
   expect(workspace.read("README.md")).toContain("Issues invoices.");
 });

@@ -63,8 +63,9 @@ test("a subagent can be told something and stopped, and older panes fold", async
 
   await button(page, "Stop explorer").click();
   await expect(card(page, "explorer")).toContainText("Stopped");
-  await expect(pane(page, "summarizer")).not.toContainText("It is short.");
+  await expect(pane(page, "summarizer")).not.toContainText("Report");
   await button(card(page, "summarizer"), /^summarizer/).click();
+  await button(pane(page, "summarizer"), "Report").click();
   await expect(pane(page, "summarizer")).toContainText("It is short.");
 });
 

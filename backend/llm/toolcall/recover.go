@@ -33,6 +33,11 @@ func Recover(reply string, isOffered func(name string) bool) (prose string, call
 	return strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(prose), "<tool_call>")), calls
 }
 
+// Attempted reports whether a reply holds the opening of a call, outside any quotation.
+func Attempted(reply string) bool {
+	return unquoted(tagged, reply) >= 0 || unquoted(xmlFunction, reply) >= 0
+}
+
 func parse(reply string) (prose string, calls []llm.Call) {
 	if at := unquoted(xmlFunction, reply); at >= 0 {
 		return reply[:at], fromXML(reply[at:])

@@ -75,23 +75,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/chats/{chat}/compact": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /** Replace what the model sees of a chat by a summary */
-        post: operations["post-chats-by-chat-compact"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/chats/{chat}/messages": {
         parameters: {
             query?: never;
@@ -1180,6 +1163,7 @@ export interface components {
             lead_model?: boolean;
             /** @description The id of an earlier message. The chat is rewound to just before it. */
             replaces?: string;
+            /** @description The text /compact has the chat's history replaced by a summary. */
             text: string;
             /** @description Nobody can be asked, so a call that needs approval is denied. */
             unattended?: boolean;
@@ -1460,37 +1444,6 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
-            };
-            /** @description Error */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["ErrorModel"];
-                };
-            };
-        };
-    };
-    "post-chats-by-chat-compact": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                chat: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description OK */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Sent"];
-                };
             };
             /** @description Error */
             default: {

@@ -32,13 +32,28 @@ export function CallRow({ call }: { call: Call }) {
           {marks[call.status]}
         </span>
         <span className="shrink-0">{call.verb}</span>
-        <span className="min-w-0 flex-1 truncate font-mono text-xs text-muted">{call.subject}</span>
+        <Subject call={call} />
         <span className="max-w-[40%] truncate text-xs text-muted">
           {call.summary || (call.status === "ok" ? "" : call.status)}
         </span>
       </button>
       {open ? <CallDetail call={call} /> : call.status === "running" && <OutputTail output={call.output} />}
     </div>
+  );
+}
+
+const fileTools = ["read", "edit", "write"];
+
+/** A path that does not fit loses its folders before its file name. */
+function Subject({ call: { tool, subject = "" } }: { call: Call }) {
+  return (
+    <span
+      title={subject}
+      dir={fileTools.includes(tool) ? "rtl" : "ltr"}
+      className="min-w-0 flex-1 truncate text-left font-mono text-xs text-muted"
+    >
+      <bdi dir="ltr">{subject}</bdi>
+    </span>
   );
 }
 

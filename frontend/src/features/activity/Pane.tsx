@@ -1,5 +1,5 @@
 import { ChevronDown, ChevronUp, CornerDownRight, Square } from "lucide-react";
-import { memo } from "react";
+import { createContext, memo, use } from "react";
 import { api, call, type RunState } from "@/api";
 import { Fold } from "@/transcript/Fold";
 import { FollowScroll } from "@/transcript/FollowScroll";
@@ -11,6 +11,9 @@ import { stopRun } from "../chat/actions";
 import { paneId, setUnfolded } from "./panel";
 
 type PaneProps = { chatId: string; run: RunState; open: boolean; alone: boolean };
+
+/** The finished report. Its card shows it, so the pane folds it and leaves the steps in view. */
+const Report = createContext<string | undefined>(undefined);
 
 /** One subagent at work: what it runs on, each step it takes, and a way to steer or stop it. */
 export const Pane = memo(function Pane({ chatId, run, open, alone }: PaneProps) {
@@ -62,12 +65,14 @@ export const Pane = memo(function Pane({ chatId, run, open, alone }: PaneProps) 
           label={`Steps of ${run.agent}`}
           className={alone ? "max-h-[calc(100vh-240px)] border-t" : "max-h-[max(160px,50vh-150px)] border-t"}
         >
-          <Rows
-            chatId={chatId}
-            run={run}
-            itemView={PaneItem}
-            className="pt-1.5 pb-2 pr-8 pl-3 [--row-gap:--spacing(1)]"
-          />
+          <Report value={run.report}>
+            <Rows
+              chatId={chatId}
+              run={run}
+              itemView={PaneItem}
+              className="pt-1.5 pb-2 pr-8 pl-3 [--row-gap:--spacing(1)]"
+            />
+          </Report>
         </FollowScroll>
       )}
       {open && running && (
@@ -110,7 +115,11 @@ function RuntimeLine({ run: { runtime, live, step, max_steps, context_used } }: 
 }
 
 function PaneItem({ item, streaming }: ItemProps) {
-  const { message, end, index } = item;
+  const { message, reply, end, index } = item;
+  const report = use(Report);
+  if (report && reply?.text === report) {
+    return <Fold label="Report">{[reply.thinking, report].filter(Boolean).join("\n\n")}</Fold>;
+  }
   if (message && index === 0) return <Fold label={`Task: ${message.text.slice(0, 200)}`}>{message.text}</Fold>;
   if (message) {
     return (

@@ -29,6 +29,11 @@ function Ending({ chatId, end, index }: TurnEndProps) {
     return latest && latest.index < index && latest.message?.id === end.message ? latest.message : undefined;
   });
   const endsInReply = useChat((chat) => Boolean(leadOf(chat)?.items[index - 1]?.reply?.text));
+  const relaysOneReport = useChat((chat) => {
+    const items = leadOf(chat)?.items.slice(0, index) ?? [];
+    const calls = items.slice(items.findLastIndex((item) => item.message)).filter((item) => item.call);
+    return calls.length === 1 && Boolean(calls[0]?.call?.run);
+  });
   const { problem, status, receipt, answer } = end;
 
   if (problem) {
@@ -45,10 +50,11 @@ function Ending({ chatId, end, index }: TurnEndProps) {
     );
   }
   const didWork = receipt.read || receipt.changed || receipt.commands || receipt.searches > 0 || receipt.denied > 0;
-  if (status === "completed" && !didWork && !endsInReply && !retryable) return null;
+  const showsReceipt = didWork && !relaysOneReport; // that report's card has the same one
+  if (status === "completed" && !showsReceipt && !endsInReply && !retryable) return null;
   return (
     <div className="-mt-2 flex flex-col gap-0.5">
-      {didWork && <ReceiptLine receipt={receipt} />}
+      {showsReceipt && <ReceiptLine receipt={receipt} />}
       <div className="-ml-1.25 flex flex-wrap items-center gap-1 empty:hidden">
         {status !== "completed" && (
           <span className="mx-1.25 flex">

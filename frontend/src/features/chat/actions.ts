@@ -11,10 +11,6 @@ export function resend(chat: string, { id, text, attachment }: Message, changes?
   return sendMessage(chat, { text, attachment, replaces: id, ...changes });
 }
 
-export function compactChat(chat: string) {
-  return call(api.POST("/api/chats/{chat}/compact", { params: { path: { chat } } }));
-}
-
 export function changeChat(chat: string, body: ChatChange) {
   return call(api.PATCH("/api/chats/{chat}", { params: { path: { chat } }, body }));
 }

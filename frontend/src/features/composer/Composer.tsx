@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from "react";
 import { api, call, messageOf, useListing } from "@/api";
 import { openPage, type Place, startChat, useNavigation } from "@/shell/navigation";
 import { Badge, Button, Callout, IconButton, toastError, useAction, useShortcut } from "@/ui";
-import { changeChat, compactChat, stopRun } from "../chat/actions";
+import { changeChat, sendMessage, stopRun } from "../chat/actions";
 import { isSameModel, ModelMenu, useChatModels } from "../chat/ModelMenu";
 import { useChat } from "../chat/useChat";
 import { AttachmentList } from "./AttachmentList";
@@ -70,7 +70,7 @@ export function Composer({ onSend }: { onSend: () => void }) {
   function compact() {
     if (!chatId) return showFailure("This chat has nothing to compact yet.");
     onSend();
-    compactChat(chatId).catch(showFailure);
+    sendMessage(chatId, { text: "/compact" }).catch(showFailure);
   }
 
   function submit() {
