@@ -3,23 +3,22 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"drover/backend/run"
 	"drover/backend/view"
 )
 
-const timeLimit = 5 * time.Minute
-
 // outcome is what `drover run --json` prints.
 type outcome struct {
-	Status string                   `json:"status"`
+	Status string                   `json:"status,omitempty"`
 	Answer string                   `json:"answer"`
-	Runs   []struct{ Agent string } `json:"runs"`
+	Runs   []struct{ Agent string } `json:"runs,omitempty"`
 	Usage  view.Usage               `json:"usage"`
 }
 
@@ -33,55 +32,60 @@ func (o outcome) subagents() []string {
 	return names
 }
 
-// result is one line of a results file.
-type result struct {
-	Task     string   `json:"task"`
-	Seconds  float64  `json:"seconds"`
-	Wrongs   []string `json:"wrongs,omitempty"`
-	Strays   []string `json:"strays,omitempty"`
-	Activity string   `json:"activity"`
-	outcome
-}
-
-func (r result) solved() bool { return len(r.Wrongs) == 0 && len(r.Strays) == 0 }
-
-// product is the Drover under test, with a home of its own and default settings.
-type product struct {
-	binary, home, ollama, model string
-}
-
-func (p product) command(ctx context.Context, args ...string) *exec.Cmd {
-	command := exec.CommandContext(ctx, p.binary, args...)
-	command.Env = append(os.Environ(), "DROVER_HOME="+p.home, "OLLAMA_HOST="+p.ollama)
-	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
-	return command
+// solver is Drover or a rival. A run that fails is an outcome; an error is the benchmark's own.
+type solver interface {
+	solve(ctx context.Context, t task, dir string, activity io.Writer) (outcome, error)
 }
 
 // attempt runs a task in a new chat on a fresh copy of its workspace.
-func (p product) attempt(ctx context.Context, t task) (result, error) {
+func attempt(ctx context.Context, by solver, t task, scratch string) (result, error) {
 	source, err := t.source(ctx)
 	if err != nil {
 		return result{}, err
 	}
-	dir := filepath.Join(filepath.Dir(p.home), t.ID)
+	dir := filepath.Join(scratch, t.ID)
 	if err := os.CopyFS(dir, os.DirFS(source)); err != nil {
 		return result{}, err
 	}
-	limited, cancel := context.WithTimeout(ctx, timeLimit)
+	limited, cancel := context.WithTimeout(ctx, *timeLimit)
 	defer cancel()
 	var activity strings.Builder
-	command := p.command(limited, "run", "--json", "--mode", "auto", "--model", p.model, "--dir", dir, t.Prompt)
-	command.Stderr = &activity
-
-	began := time.Now()
-	printed, _ := command.Output() // a failed run is a result too
-	r := result{Task: t.ID, Seconds: time.Since(began).Seconds(), Activity: activity.String()}
-	if json.Unmarshal(printed, &r.outcome) != nil {
-		r.Wrongs = []string{"it printed no result"}
-	}
-	r.Wrongs = append(r.Wrongs, t.wrongs(ctx, dir, r.outcome)...)
-	if r.Strays, err = t.strays(source, dir); err != nil {
+	outcome, err := by.solve(limited, t, dir, &activity)
+	if err != nil {
 		return result{}, err
 	}
-	return r, ctx.Err()
+	if outcome.Status == "failed" && outcome.Usage.Requests == 0 {
+		return result{}, errors.New("it never reached the model:\n" + activity.String())
+	}
+	r := result{outcome: outcome, Activity: activity.String(), Wrongs: t.wrongs(ctx, dir, outcome)}
+	if limited.Err() != nil {
+		r.Wrongs = append(r.Wrongs, "it ran out of time")
+	}
+	r.Strays, err = t.strays(source, dir)
+	return r, err
+}
+
+// product is the Drover under test, with a home of its own and default settings.
+type product struct{ binary, home string }
+
+func buildProduct(ctx context.Context, scratch string) (product, error) {
+	p := product{filepath.Join(scratch, "drover"), filepath.Join(scratch, "home")}
+	build := exec.CommandContext(ctx, "go", "build", "-o", p.binary, ".")
+	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	return p, build.Run()
+}
+
+func (p product) command(ctx context.Context, args ...string) *exec.Cmd {
+	command := exec.CommandContext(ctx, p.binary, args...)
+	command.Env = append(os.Environ(), "DROVER_HOME="+p.home, "OLLAMA_HOST="+ollamaAddress())
+	command.Cancel = func() error { return command.Process.Signal(os.Interrupt) }
+	return command
+}
+
+func (p product) solve(ctx context.Context, t task, dir string, activity io.Writer) (printed outcome, err error) {
+	command := p.command(ctx, "run", "--json", "--mode", "auto", "--model", *model, "--dir", dir, t.Prompt)
+	command.Stderr = activity
+	out, _ := command.Output()
+	err = json.Unmarshal(out, &printed)
+	return printed, err
 }

@@ -1,131 +1,101 @@
-// Command bench scores Drover on tasks, through the real binary on a real Ollama. Run it from the checkout's root.
+// Command bench scores Drover, and its rivals, on a real Ollama. Run it from the checkout's root.
 //
-// Each result is written as it comes, and a task that already has one is skipped, so a run can be resumed.
+// Each result is written as it comes, and a case that already has one is skipped, so a run can be resumed.
 package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"flag"
-	"fmt"
-	"io"
 	"log"
 	"os"
-	"os/exec"
 	"os/signal"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
+	"time"
+
+	"drover/backend/llm/ollama"
 )
 
 var (
-	suites  = flag.String("suites", "parcel,real", "files of bench/tasks to run")
-	only    = flag.String("only", "", "run only the tasks whose id matches this pattern")
-	results = flag.String("results", "bench/results", "folder for the results; delete it to start over")
-	address = flag.String("ollama", os.Getenv("OLLAMA_HOST"), "address of a running Ollama")
-	model   = flag.String("model", "smollm2-1.7b-instruct:q8_0", "an installed model")
+	suites     = flag.String("suites", "parcel,real", "files of bench/tasks to run")
+	bfcl       = flag.String("bfcl", "", "a file of function-calling cases to run instead")
+	contenders = flag.String("contenders", "drover", "any of drover, pi and deepagents; with -bfcl, drover and plain")
+	rivals     = flag.String("rivals", "", "the folder that bench/rivals/install.sh filled")
+	only       = flag.String("only", "", "run only the cases whose id matches this pattern")
+	results    = flag.String("results", "bench/results", "folder for the results; delete it to start over")
+	address    = flag.String("ollama", os.Getenv("OLLAMA_HOST"), "address of a running Ollama")
+	model      = flag.String("model", "smollm2-1.7b-instruct:q8_0", "an installed model")
+	timeLimit  = flag.Duration("limit", 5*time.Minute, "time for one task")
 )
 
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
-	if err := benchmark(); err != nil {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	err := os.MkdirAll(*results, 0o755)
+	for contender := range strings.SplitSeq(*contenders, ",") {
+		if err == nil {
+			err = benchmark(ctx, contender)
+		}
+	}
+	stop()
+	if err != nil {
 		log.Fatal(err)
 	}
 }
 
-func benchmark() error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	defer stop()
+func ollamaAddress() string { return ollama.Address("", []string{"OLLAMA_HOST=" + *address}) }
+
+func benchmark(ctx context.Context, contender string) error {
 	scratch, err := os.MkdirTemp("", "drover-bench")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	drover := product{filepath.Join(scratch, "drover"), filepath.Join(scratch, "home"), *address, *model}
-	build := exec.CommandContext(ctx, "go", "build", "-o", drover.binary, ".")
-	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
-	if err := errors.Join(build.Run(), os.MkdirAll(*results, 0o755)); err != nil {
-		return err
-	}
-	defer drover.command(context.Background(), "quit").Run() //nolint:errcheck // an idle engine exits by itself
-	for suite := range strings.SplitSeq(*suites, ",") {
-		if err := runSuite(ctx, drover, suite); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func runSuite(ctx context.Context, drover product, suite string) error {
-	tasks, err := loadTasks(suite)
-	if err != nil {
-		return err
-	}
-	wanted, err := regexp.Compile(*only)
-	if err != nil {
-		return err
-	}
-	file, err := os.OpenFile(filepath.Join(*results, suite+".jsonl"), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o644)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	done, err := readResults(file)
-	if err != nil {
-		return err
-	}
-	for _, t := range tasks {
-		if !wanted.MatchString(t.ID) || slices.ContainsFunc(done, func(r result) bool { return r.Task == t.ID }) {
-			continue
-		}
-		r, err := drover.attempt(ctx, t)
+	if *bfcl != "" {
+		trials, err := bfclTrials(ctx, *bfcl, contender, scratch)
 		if err != nil {
-			return fmt.Errorf("%s: %w", t.ID, err)
-		}
-		if r.Status == "failed" && r.Usage.Requests == 0 {
-			return fmt.Errorf("%s never reached the model:\n%s", t.ID, r.Activity)
-		}
-		if err := json.NewEncoder(file).Encode(r); err != nil {
 			return err
 		}
-		done = append(done, r)
-		fmt.Printf("%-16s solved=%-5t %5.1f s %5d + %3d tokens  %s\n", t.ID, r.solved(), r.Seconds,
-			r.Usage.PromptTokens, r.Usage.OutputTokens, strings.Join(slices.Concat(r.Wrongs, r.Strays), "; "))
+		return runTrials(ctx, "bfcl-"+contender, trials)
 	}
-	summarize(suite, done)
+	by, err := solverFor(ctx, contender, scratch)
+	if err != nil {
+		return err
+	}
+	if drover, isDrover := by.(product); isDrover {
+		defer drover.command(context.Background(), "quit").Run() //nolint:errcheck // an idle engine exits by itself
+	}
+	for suite := range strings.SplitSeq(*suites, ",") {
+		tasks, err := loadTasks(suite)
+		if err != nil {
+			return err
+		}
+		var trials []trial
+		for _, t := range tasks {
+			trials = append(trials, trial{t.ID, func(ctx context.Context) (result, error) { return attempt(ctx, by, t, scratch) }})
+		}
+		if err := runTrials(ctx, suite+"-"+contender, trials); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
-func readResults(file io.Reader) ([]result, error) {
-	var all []result
-	for decoder := json.NewDecoder(file); decoder.More(); {
-		var r result
-		if err := decoder.Decode(&r); err != nil {
-			return nil, err
-		}
-		all = append(all, r)
+func solverFor(ctx context.Context, contender, scratch string) (solver, error) {
+	switch {
+	case contender == "drover":
+		return buildProduct(ctx, scratch)
+	case contender != "pi" && contender != "deepagents":
+		return nil, errors.New("The contenders are drover, pi and deepagents.")
+	case *rivals == "":
+		return nil, errors.New("Install the rivals with bench/rivals/install.sh FOLDER, and pass -rivals FOLDER.")
 	}
-	return all, nil
-}
-
-func summarize(suite string, all []result) {
-	if len(all) == 0 {
-		return
+	installed, err := filepath.Abs(*rivals)
+	if err != nil {
+		return nil, err
 	}
-	var solved, strays, loads, prompt, output int
-	var seconds, modelSeconds float64
-	for _, r := range all {
-		if r.solved() {
-			solved++
-		}
-		strays, loads = strays+len(r.Strays), loads+r.Usage.Loads
-		prompt, output = prompt+r.Usage.PromptTokens, output+r.Usage.OutputTokens
-		seconds, modelSeconds = seconds+r.Seconds, modelSeconds+r.Usage.ModelSeconds
-	}
-	n := len(all)
-	fmt.Printf("%s: %d of %d solved, %d stray files, %d model loads; a task takes %.1f s (%.1f s in the model), %d + %d tokens\n\n",
-		suite, solved, n, strays, loads, seconds/float64(n), modelSeconds/float64(n), prompt/n, output/n)
+	tag, err := withTools(ctx, *model)
+	return rival{contender, installed, scratch, tag}, err
 }

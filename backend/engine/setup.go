@@ -157,6 +157,14 @@ func (s setup) isSmall() bool { return s.model.Parameters > 0 && s.model.Paramet
 
 func (s setup) delegates() bool { return len(s.registry.Agents) > 0 }
 
+func (s setup) specs() []llm.ToolSpec {
+	var specs []llm.ToolSpec
+	for _, t := range s.tools {
+		specs = append(specs, t.Spec())
+	}
+	return specs
+}
+
 func (s setup) toolNames() []string {
 	var names []string
 	for _, t := range s.tools {
@@ -191,10 +199,7 @@ func (r *runner) toolSpecs() []llm.ToolSpec {
 	if r.turn().Guided || r.turn().Note(run.WrapUp) != nil {
 		return nil
 	}
-	var specs []llm.ToolSpec
-	for _, t := range r.tools {
-		specs = append(specs, t.Spec())
-	}
+	specs := r.specs()
 	if r.delegates() {
 		specs = append(specs, TaskSpec(prompt.Offered(r.registry.Agents)))
 	}

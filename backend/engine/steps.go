@@ -127,5 +127,5 @@ func (r *runner) consultModel(ctx context.Context) error {
 }
 
 func (r *runner) guide() guide.Guide {
-	return guide.Guide{Conversation: r.conversation(), Tools: r.turn().Tools, Small: r.isSmall(), Files: r.folder.Files, Ask: r.ask}
+	return guide.Guide{Conversation: r.conversation(), Specs: r.specs(), Small: r.isSmall(), Files: r.folder.Files, Ask: r.ask}
 }

@@ -18,7 +18,7 @@ import (
 // Guide takes the next step of one turn.
 type Guide struct {
 	Conversation prompt.Conversation
-	Tools        []string
+	Specs        []llm.ToolSpec
 	// Small marks a model that chooses no better than the request's own wording does, so it is asked only for what
 	// the wording leaves open.
 	Small bool
@@ -38,6 +38,11 @@ type move struct {
 func (g Guide) Next(ctx context.Context) (run.Replied, error) {
 	if g.turn().Note(run.WrapUp) != nil {
 		return g.answer(ctx)
+	}
+	if others := g.otherTools(); len(others) > 0 {
+		if calls, err := g.callOthers(ctx, others); err != nil || len(calls) > 0 {
+			return step(calls...), err
+		}
 	}
 	request, err := g.understand(ctx)
 	if err != nil {
@@ -182,9 +187,11 @@ func (g Guide) turn() *run.Turn { return g.Conversation.Turn() }
 
 func (g Guide) task() string { return "Request: " + g.turn().Text }
 
-func (g Guide) has(tool string) bool { return slices.Contains(g.Tools, tool) }
+func (g Guide) has(tool string) bool {
+	return slices.ContainsFunc(g.Specs, func(spec llm.ToolSpec) bool { return spec.Name == tool })
+}
 
-func (g Guide) canChange() bool { return route.CanEdit(g.Tools) }
+func (g Guide) canChange() bool { return route.CanEdit(g.turn().Tools) }
 
 // calls lists the turn's calls to the given tools, apart from its grounding.
 func (g Guide) calls(tools ...string) []*run.CallState {

@@ -123,3 +123,14 @@ func Stems(text string) []string {
 	}
 	return stems
 }
+
+// Shared counts the stems of the first list that the second has too, in a longer or a shorter form.
+func Shared(stems, others []string) int {
+	count := 0
+	for _, stem := range stems {
+		if slices.ContainsFunc(others, func(other string) bool { return strings.HasPrefix(other, stem) || strings.HasPrefix(stem, other) }) {
+			count++
+		}
+	}
+	return count
+}

@@ -3,7 +3,6 @@ package route
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"drover/backend/agent"
 	"drover/backend/intent"
@@ -41,11 +40,10 @@ func Able(text string, agents []agent.Definition) []Fit {
 }
 
 func mentions(definition agent.Definition, stem string) float64 {
-	sameWord := func(other string) bool { return strings.HasPrefix(other, stem) || strings.HasPrefix(stem, other) }
 	switch {
-	case slices.ContainsFunc(intent.Stems(definition.Name), sameWord):
+	case intent.Shared([]string{stem}, intent.Stems(definition.Name)) > 0:
 		return 2
-	case slices.ContainsFunc(intent.Stems(definition.Description), sameWord):
+	case intent.Shared([]string{stem}, intent.Stems(definition.Description)) > 0:
 		return 1
 	default:
 		return 0

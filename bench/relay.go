@@ -1,0 +1,122 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httputil"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ollama/ollama/api"
+
+	"drover/backend/agent"
+	"drover/backend/llm/ollama"
+)
+
+// What every contender works within, on the main test model.
+const (
+	window   = 8192
+	replyCap = 1024
+)
+
+// toolTemplate gives an imported ChatML model native tool calls, in the shape that SmolLM2 was trained on.
+const toolTemplate = `{{- if or .System .Tools }}<|im_start|>system
+{{ .System }}
+{{- if .Tools }}
+
+You can call these functions:
+<tools>{{ json .Tools }}</tools>
+
+To call one or more, reply with only this:
+<tool_call>[{"name": "function name", "arguments": {"argument name": "value"}}]</tool_call>
+If none is needed, or you have their results, answer in plain text.
+{{- end }}<|im_end|>
+{{ end }}
+{{- range .Messages }}
+{{- if eq .Role "user" }}<|im_start|>user
+{{ .Content }}<|im_end|>
+{{ else if eq .Role "assistant" }}<|im_start|>assistant
+{{ if .ToolCalls }}<tool_call>[{{ range $i, $call := .ToolCalls }}{{ if $i }}, {{ end }}{"name": "{{ $call.Function.Name }}", "arguments": {{ $call.Function.Arguments }}}{{ end }}]</tool_call>
+{{- else }}{{ .Content }}{{ end }}<|im_end|>
+{{ else if eq .Role "tool" }}<|im_start|>user
+<tool_response>{{ .Content }}</tool_response><|im_end|>
+{{ end }}
+{{- end }}<|im_start|>assistant
+`
+
+func ollamaURL() (*url.URL, error) {
+	return url.Parse(ollamaAddress())
+}
+
+// withTools returns a tag of the same weights that can call tools, which clients other than Drover need.
+func withTools(ctx context.Context, name string) (string, error) {
+	info, err := ollama.New(ollamaAddress()).Describe(ctx, name)
+	if err != nil || info.Tools {
+		return name, err
+	}
+	target, err := ollamaURL()
+	if err != nil {
+		return "", err
+	}
+	tag := "bench-tools-" + name
+	return tag, api.NewClient(target, http.DefaultClient).Create(ctx, &api.CreateRequest{
+		Model: tag, From: name, Template: toolTemplate,
+		Parameters: map[string]any{"num_ctx": window, "num_predict": replyCap, "temperature": 0},
+	}, func(api.ProgressResponse) error { return nil })
+}
+
+// relay passes a rival's requests to Ollama at temperature 0, as Drover's are, and notes which subagents made them.
+type relay struct {
+	server http.Server
+	mu     sync.Mutex
+	seen   outcome
+}
+
+func startRelay(socket string, agents []agent.Definition) (*relay, error) {
+	target, err := ollamaURL()
+	if err != nil {
+		return nil, err
+	}
+	listener, err := net.Listen("unix", socket)
+	if err != nil {
+		return nil, err
+	}
+	r := new(relay)
+	r.server.Handler = &httputil.ReverseProxy{FlushInterval: -1, Rewrite: func(p *httputil.ProxyRequest) {
+		p.SetURL(target)
+		var request map[string]any
+		if p.In.Method != http.MethodPost || json.NewDecoder(p.In.Body).Decode(&request) != nil {
+			return
+		}
+		request["temperature"] = 0 // the OpenAI-style API would use 1
+		body, _ := json.Marshal(request)
+		p.Out.Body, p.Out.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+		r.note(string(body), agents)
+	}}
+	go r.server.Serve(listener) //nolint:errcheck // it ends with close
+	return r, nil
+}
+
+func (r *relay) note(body string, agents []agent.Definition) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.seen.Usage.Requests++
+	for _, a := range agents {
+		if opening, _, _ := strings.Cut(a.Instructions, ". "); strings.Contains(body, opening) && !slices.Contains(r.seen.subagents(), a.Name) {
+			r.seen.Runs = append(r.seen.Runs, struct{ Agent string }{a.Name})
+		}
+	}
+}
+
+func (r *relay) close() outcome {
+	_ = r.server.Close() // the rival is gone
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.seen
+}
