@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -23,6 +24,9 @@ import (
 const (
 	window   = 8192
 	replyCap = 1024
+	// loopLimit is how often a rival may make one call with one result. At temperature 0 it then goes on until the
+	// time is up, so it is stopped there and judged by what it has done.
+	loopLimit = 3
 )
 
 // toolTemplate gives an imported ChatML model native tool calls, in the shape that SmolLM2 was trained on.
@@ -45,7 +49,8 @@ If none is needed, or you have their results, answer in plain text.
 {{ if .ToolCalls }}<tool_call>[{{ range $i, $call := .ToolCalls }}{{ if $i }}, {{ end }}{"name": "{{ $call.Function.Name }}", "arguments": {{ $call.Function.Arguments }}}{{ end }}]</tool_call>
 {{- else }}{{ .Content }}{{ end }}<|im_end|>
 {{ else if eq .Role "tool" }}<|im_start|>user
-<tool_response>{{ .Content }}</tool_response><|im_end|>
+<tool_response>{{ .Content }}</tool_response>
+That is the result. Answer from it in plain text, or make a different call.<|im_end|>
 {{ end }}
 {{- end }}<|im_start|>assistant
 `
@@ -76,9 +81,13 @@ type relay struct {
 	server http.Server
 	mu     sync.Mutex
 	seen   outcome
+	log    io.Writer
+	// exchanges counts each reply together with what came of it.
+	exchanges map[string]int
+	giveUp    func()
 }
 
-func startRelay(socket string, agents []agent.Definition) (*relay, error) {
+func startRelay(socket string, agents []agent.Definition, log io.Writer, giveUp func()) (*relay, error) {
 	target, err := ollamaURL()
 	if err != nil {
 		return nil, err
@@ -87,8 +96,8 @@ func startRelay(socket string, agents []agent.Definition) (*relay, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := new(relay)
-	r.server.Handler = &httputil.ReverseProxy{FlushInterval: -1, Rewrite: func(p *httputil.ProxyRequest) {
+	r := &relay{log: log, exchanges: map[string]int{}, giveUp: giveUp}
+	r.server.Handler = &httputil.ReverseProxy{FlushInterval: -1, ErrorHandler: func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) }, Rewrite: func(p *httputil.ProxyRequest) {
 		p.SetURL(target)
 		var request map[string]any
 		if p.In.Method != http.MethodPost || json.NewDecoder(p.In.Body).Decode(&request) != nil {
@@ -97,18 +106,31 @@ func startRelay(socket string, agents []agent.Definition) (*relay, error) {
 		request["temperature"] = 0 // the OpenAI-style API would use 1
 		body, _ := json.Marshal(request)
 		p.Out.Body, p.Out.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
-		r.note(string(body), agents)
+		r.note(body, agents)
 	}}
 	go r.server.Serve(listener) //nolint:errcheck // it ends with close
 	return r, nil
 }
 
-func (r *relay) note(body string, agents []agent.Definition) {
+func (r *relay) note(body []byte, agents []agent.Definition) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.seen.Usage.Requests++
+	var request struct {
+		Messages []struct {
+			Content   any
+			ToolCalls []struct{ Function any } `json:"tool_calls"`
+		}
+	}
+	if json.Unmarshal(body, &request) == nil && len(request.Messages) > 2 {
+		exchange := fmt.Sprint(request.Messages[len(request.Messages)-2:])
+		fmt.Fprintf(r.log, "%.300s\n", exchange)
+		if r.exchanges[exchange]++; r.exchanges[exchange] == loopLimit {
+			r.giveUp()
+		}
+	}
 	for _, a := range agents {
-		if opening, _, _ := strings.Cut(a.Instructions, ". "); strings.Contains(body, opening) && !slices.Contains(r.seen.subagents(), a.Name) {
+		if opening, _, _ := strings.Cut(a.Instructions, ". "); bytes.Contains(body, []byte(opening)) && !slices.Contains(r.seen.subagents(), a.Name) {
 			r.seen.Runs = append(r.seen.Runs, struct{ Agent string }{a.Name})
 		}
 	}

@@ -46,17 +46,21 @@ func (r rival) solve(ctx context.Context, t task, dir string, activity io.Writer
 		}
 	}
 	socket := filepath.Join(r.scratch, "ollama.socket")
-	relay, err := startRelay(socket, agents)
+	ctx, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	relay, err := startRelay(socket, agents, activity, giveUp)
 	if err != nil {
 		return outcome{}, err
 	}
 	process := r.confined(ctx, home, dir, socket, append(command, t.Prompt))
-	process.Stderr = activity
 	answer, err := process.Output()
 	result := relay.close()
 	result.Answer, result.Status = string(answer), "completed"
 	if err != nil {
 		result.Status = "failed"
+		if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+			fmt.Fprintf(activity, "%s\n%s", exit, exit.Stderr)
+		}
 	}
 	return result, nil
 }

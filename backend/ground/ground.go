@@ -98,7 +98,7 @@ func Concerns(ctx context.Context, folder *workspace.Workspace, text string) (bo
 		return true, nil
 	}
 	matches, err := search(ctx, folder, subject.files, subject.terms)
-	return matches.convincing(), err
+	return matches.convincing(intent.Parse(text).Changes()), err
 }
 
 func isSpelledCommand(request intent.Request) bool {

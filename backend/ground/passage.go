@@ -70,7 +70,11 @@ func (m matches) passages(ctx context.Context, folder *workspace.Workspace, budg
 			return nil, err
 		}
 		if match.line < len(source.lines) {
-			p := source.around(match.line, budget)
+			share := budget
+			if len(picked) == 0 && match.defines == 0 {
+				share /= 2 // a best guess leaves room for the next
+			}
+			p := source.around(match.line, share)
 			picked, budget = append(picked, p), budget-source.tokens(p.start, p.end)
 		}
 	}

@@ -148,7 +148,12 @@ func (w weights) of(set termSet) float64 {
 // relevant reports whether the best line is worth a model's time, given that the task is about the project.
 func (m matches) relevant() bool { return len(m.lines) > 0 && m.lines[0].score >= 0.2 }
 
-// convincing reports whether the best line shows by itself that the task is about the project.
-func (m matches) convincing() bool {
-	return len(m.lines) > 0 && (m.lines[0].defines != 0 || m.lines[0].score >= 0.65)
+// convincing reports whether the best line shows by itself that the task is about the project. An order to change
+// something needs less showing than a question does.
+func (m matches) convincing(isOrder bool) bool {
+	enough := 0.65
+	if isOrder {
+		enough = 0.4
+	}
+	return len(m.lines) > 0 && (m.lines[0].defines != 0 || m.lines[0].score >= enough)
 }

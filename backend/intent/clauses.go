@@ -89,7 +89,7 @@ func parseSentence(sentence string, isQuestion bool) []Clause {
 		switch {
 		case clause.Text == "":
 			return
-		case isQuestion && !(clause.Kind.isOrder() && politeOrder.MatchString(sentence)):
+		case isQuestion && (!clause.Kind.isOrder() || !politeOrder.MatchString(sentence)):
 			clause.Kind = Question
 		case clause.Kind == Unclear && len(clauses) > 0 && clauses[len(clauses)-1].Kind == Replace:
 			clause.Kind = Replace // the second half of "set A to 1 and B to 2"
