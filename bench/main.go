@@ -40,6 +40,7 @@ func main() {
 		}
 	}
 	stop()
+	removeToolsTag()
 	if err != nil {
 		log.Fatal(err)
 	}
