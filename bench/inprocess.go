@@ -13,6 +13,7 @@ import (
 	"drover/backend/llm"
 	"drover/backend/llm/ollama"
 	"drover/backend/policy"
+	"drover/backend/run"
 	"drover/backend/tool"
 )
 
@@ -48,7 +49,7 @@ func askEngine(ctx context.Context, c bfclCase, scratch string) ([]llm.Call, err
 		next := changes.After("").Next
 		update, _ := drover.Update(chat.ID, 0) // the chat is in memory
 		if lead := update.Runs[0]; lead.EndedAt != nil {
-			if lead.Problem != nil && lead.Problem.Message != errDecided.Error() {
+			if lead.Problem != nil && (&run.Problem{Code: run.ProblemCode(lead.Problem.Code)}).NeedsUser() {
 				return calls, errors.New(lead.Problem.Message)
 			}
 			return calls, nil
