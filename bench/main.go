@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"drover/backend/llm/ollama"
+	"drover/backend/models/modelstest"
 )
 
 var (
@@ -24,7 +25,7 @@ var (
 	rivals     = flag.String("rivals", "", "the folder that bench/rivals/install.sh filled")
 	only       = flag.String("only", "", "run only the cases whose id matches this pattern")
 	results    = flag.String("results", "bench/results", "folder for the results; delete it to start over")
-	address    = flag.String("ollama", os.Getenv("OLLAMA_HOST"), "address of a running Ollama")
+	address    = flag.String("ollama", "", "address of a running Ollama; by default one is started with the main test model")
 	model      = flag.String("model", "smollm2-1.7b-instruct:q8_0", "an installed model")
 	timeLimit  = flag.Duration("limit", 5*time.Minute, "time for one task")
 )
@@ -32,18 +33,37 @@ var (
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
+	if err := benchmarkAll(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func benchmarkAll() error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	if *address == "" {
+		folder, err := modelstest.Folder()
+		if err != nil {
+			return err
+		}
+		server, err := modelstest.Start(folder)
+		if err != nil {
+			return err
+		}
+		defer server.Stop()
+		*address = server.URL
+		if _, err := modelstest.Ensure(ctx, server.URL, modelstest.Main); err != nil {
+			return err
+		}
+	}
+	defer removeToolsTag()
 	err := os.MkdirAll(*results, 0o755)
 	for contender := range strings.SplitSeq(*contenders, ",") {
 		if err == nil {
 			err = benchmark(ctx, contender)
 		}
 	}
-	stop()
-	removeToolsTag()
-	if err != nil {
-		log.Fatal(err)
-	}
+	return err
 }
 
 func ollamaAddress() string { return ollama.Address("", []string{"OLLAMA_HOST=" + *address}) }

@@ -126,6 +126,22 @@ func TestRunGetsAnAnswerFromARealOllama(t *testing.T) {
 	assert.Positive(t, turn.Usage.OutputTokens)
 }
 
+func TestARealModelIsGroundedAndGuidedThroughAQuestionAndAnEdit(t *testing.T) {
+	u := newUser(t)
+	address, model := modelstest.RealOllama(t)
+	u.write(".drover/settings.yaml", "model:\n  base_url: "+address+"\n")
+	u.write("project/ferry.py", "DECK_COLOUR = \"green\"\nSEATS = 412\n")
+
+	asked := u.run("run", "--model", model, "What is the value of SEATS?")
+	assert.Contains(t, asked.stderr, "✓ [explorer] read 2 lines")
+	assert.Contains(t, asked.stdout, "412")
+
+	// What so small a model writes is anyone's guess, but it must be offered that one line and no other.
+	u.run("run", "--model", model, "--allow", "edit", "Make DECK_COLOUR red")
+	assert.True(t, strings.HasSuffix(u.read("project/ferry.py"), "\nSEATS = 412\n"))
+	assert.NotContains(t, u.read("project/ferry.py"), "DECK_COLOUR = \"green\"\n")
+}
+
 func TestRunNeverDefaultsToTheHomeFolderOrTheRoot(t *testing.T) {
 	u := newUser(t)
 	for _, folder := range []string{u.folder, "/"} {

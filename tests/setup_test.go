@@ -32,7 +32,7 @@ func newMachine(t *testing.T) machine {
 		m.program(name, "true")
 	}
 	m.program("sudo", `"$@"`)
-	m.program("apt-get", `echo "apt-get $*"`)
+	m.program("apt-get", `echo "apt-get $*" >&2`)
 	m.program("curl", "exit 7")
 	for _, name := range []string{"sh", "env", "dirname", "uname", "sed", "grep", "mkdir", "mktemp", "rm", "mv", "cp", "chmod"} {
 		path, err := exec.LookPath(name)

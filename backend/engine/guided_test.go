@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"context"
 	"encoding/json"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 
 	"drover/backend/engine"
 	"drover/backend/llm/ollamatest"
+	"drover/backend/tool"
 )
 
 func TestAGuidedLeadDelegatesAQuestionAboutTheProjectAndAnswersOthersItself(t *testing.T) {
@@ -170,6 +172,7 @@ func TestASmallModelChangesNothingThatWasNotAskedFor(t *testing.T) {
 		"Set VAT_RATE to 0.3 in billing/rates.py",
 		"Make MAX_ITEMS 5 instead of 99",
 		"Create shop/tax.py",
+		"Rename items to goods",
 		"@implementer fix the flaky login",
 		"Convert 5 miles to km",
 	} {
@@ -226,4 +229,26 @@ func TestALineThatAModelRetypesKeepsItsAlignment(t *testing.T) {
 	r.ask("Turn off isSorted")
 
 	assert.Equal(t, "const (\n\tisSorted    = false\n\tisLongLived = true\n)\n", r.read("flags.go"))
+}
+
+func TestAGuidedModelCallsAToolThatHasNoMoveOnlyWhenItMightFit(t *testing.T) {
+	type arguments struct {
+		City string `json:"city"`
+	}
+	r := newRig(t, small)
+	r.extraTools = []tool.Tool{tool.New(tool.Definition[arguments]{
+		Name: "weather_forecast", Description: "Get the forecast for a city.",
+		Subject: func(a arguments) string { return a.City },
+		Plan: func(context.Context, tool.Env, arguments) (tool.Plan, error) {
+			return tool.Plan{Run: func(context.Context, func(string)) (tool.Result, error) { return tool.Result{Text: "Rain."}, nil }}, nil
+		},
+	})}
+	const york, hull = `{"name":"weather_forecast","arguments":{"city":"York"}}`, `{"name":"weather_forecast","arguments":{"city":"Hull"}}`
+	r.ollama.Queue(saying("["+york+","+hull+","+york+"]"), saying("Wet."), saying("Four."))
+
+	assert.Equal(t, "Wet.", r.ask("What is the weather forecast for York and Hull?").Answer)
+	assert.Equal(t, "Four.", r.ask("How many legs has a dog?").Answer)
+
+	assert.Equal(t, []string{"weather_forecast York: ok", "weather_forecast Hull: ok"}, r.calls(0))
+	assert.True(t, r.request(1).Mentions("Rain."))
 }

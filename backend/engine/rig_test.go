@@ -37,10 +37,11 @@ var (
 type rig struct {
 	*testing.T
 	*engine.Engine
-	ollama    *ollamatest.Server
-	feed      *feed.Feed
-	home, dir string
-	chat      string
+	ollama     *ollamatest.Server
+	feed       *feed.Feed
+	home, dir  string
+	chat       string
+	extraTools []tool.Tool
 }
 
 func newRig(t *testing.T, models ...ollamatest.Model) *rig {
@@ -66,7 +67,7 @@ func (r *rig) open() {
 		Host: func(settings config.Settings, _ []string) llm.Host {
 			return ollama.New(cmp.Or(settings.Model.BaseURL, r.ollama.URL))
 		},
-		Tools: func(mode policy.Mode) []tool.Tool { return builtin.Tools(r.home, mode) },
+		Tools: func(mode policy.Mode) []tool.Tool { return append(builtin.Tools(r.home, mode), r.extraTools...) },
 	})
 	require.NoError(r, err)
 }

@@ -40,6 +40,9 @@ func substitute(change intent.Substitution, targets lines) (run.Call, bool) {
 
 // substituteEverywhere searches for the old text, and in the next step changes every line that has it.
 func (g Guide) substituteEverywhere(change intent.Substitution, clause intent.Clause) run.Replied {
+	if change.IsTooWide(clause.Text) {
+		return g.report(change.Old + ` is an ordinary word that may mean other things elsewhere. Name the file, or say "everywhere".`)
+	}
 	search := map[string]any{"pattern": "(?-i)" + change.Pattern()}
 	named := intent.Paths(strings.NewReplacer(change.Old, "", change.New, "").Replace(clause.Text))
 	if read := g.lines().in(named); len(named) == 1 && len(read) > 0 {

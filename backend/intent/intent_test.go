@@ -104,6 +104,7 @@ func TestACommandIsTakenWordForWordOnlyWhereItIsSpelledOut(t *testing.T) {
 		"Run `ls -la | wc -l`":         "ls -la | wc -l",
 		"run go vet ./... and report":  "go vet ./...",
 		"Run the tests for `total`":    "",
+		"Rename a.py to old/b.py":      "mv -v -- a.py old/b.py",
 		"Delete the file old/a.py":     "rm -- old/a.py",
 		"Run the tests":                "",
 		"Run the tests to make sure":   "",

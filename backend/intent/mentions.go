@@ -82,8 +82,8 @@ func MentionsClock(text string) bool { return clockReference.MatchString(Gist(te
 
 // SpelledCommand is the command that a clause gives word for word, or empty.
 func SpelledCommand(clause string) string {
-	if file := erasedFile(clause); file != "" {
-		return "rm -- " + file
+	if command := fileCommand(clause); command != "" {
+		return command
 	}
 	match := spelledCommand.FindStringSubmatch(clause)
 	if match == nil {

@@ -8,7 +8,7 @@ import (
 // Substitution is a change that a clause spells out. Either side may be unknown.
 type Substitution struct {
 	Old, New string
-	// Everywhere is set for a rename, and when the clause says so.
+	// Everywhere is set when the clause says so, and for a rename.
 	Everywhere bool
 }
 
@@ -53,6 +53,11 @@ func SubstitutionIn(clause string) Substitution {
 		found.New = match[1]
 	}
 	return found
+}
+
+// IsTooWide reports whether a clause would change an ordinary word throughout the project without saying so.
+func (s Substitution) IsTooWide(clause string) bool {
+	return renaming.MatchString(clause) && !identifier.MatchString(s.Old) && !everywhere.MatchString(clause) && len(Paths(clause)) == 0
 }
 
 // Pattern is a regular expression that matches Old, but not as a part of a longer name or number.

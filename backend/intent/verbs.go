@@ -12,6 +12,9 @@ const (
 		"summarize summarise compare count give say report suggest identify outline verify translate"
 )
 
+// plainFile captures a file name that is safe in a shell command as it stands.
+const plainFile = "(?:the )?(?:file )?[`\"'@]*([\\w./-]+\\.\\w+)[`\"']*"
+
 // Courtesy matches one of the words that may come before an order without changing it.
 const Courtesy = `(?:please|now|first|next|then|also|just|finally|but|ok(?:ay)?|go ahead and|let'?s|(?:can|could|would|will) you|` +
 	`i(?:'d| would)? (?:want|need|like)(?: you)? to)`
@@ -38,7 +41,8 @@ var (
 	wantsFile      = regexp.MustCompile(`(?i)^\w+ (an? |some |the )?(\w+ ){0,2}(file|tests?)\b|\b(to|in|into) an? (\w+ )?file\b`)
 	sourceOf       = regexp.MustCompile("(?i)\\b(of|for|about|from|on|like|than|with)( the)?( file)? [`\"'@]*(\\./)?$")
 	into           = regexp.MustCompile("(?i)\\b(to|in|into)( the)?( file)? [`\"'@]*(\\./)?$")
-	erasing        = regexp.MustCompile("(?i)^(?:remove|delete) (?:the )?(?:file )?[`\"'@]*([\\w./-]+\\.\\w+)[`\"']*$")
+	erasing        = regexp.MustCompile(`(?i)^(?:remove|delete) ` + plainFile + `$`)
+	moving         = regexp.MustCompile(`(?i)^(?:rename|move) ` + plainFile + ` (?:to|into) ` + "[`\"'@]*([\\w./-]+)[`\"']*$")
 )
 
 func kindsOf(words map[Kind]string) map[string]Kind {
@@ -64,7 +68,7 @@ func kindOf(clause string) Kind {
 		return Unclear
 	case figureOfSpeech.MatchString(clause), kind == Create && len(Destinations(clause)) == 0 && !wantsFile.MatchString(clause):
 		return Question // "write a summary of a.go" wants a reply
-	case erasedFile(clause) != "":
+	case fileCommand(clause) != "":
 		return Command
 	default:
 		return kind
@@ -86,10 +90,14 @@ func WritesInto(clause string, path Path) bool {
 	return into.MatchString(before)
 }
 
-// erasedFile is the file that a clause asks to delete whole, or empty.
-func erasedFile(clause string) string {
-	if match := erasing.FindStringSubmatch(withoutLeadIn(clause)); match != nil {
-		return match[1]
+// fileCommand is the command for a clause that asks to delete or move a whole file, or empty.
+func fileCommand(clause string) string {
+	clause = withoutLeadIn(clause)
+	if match := erasing.FindStringSubmatch(clause); match != nil {
+		return "rm -- " + match[1]
+	}
+	if match := moving.FindStringSubmatch(clause); match != nil {
+		return "mv -v -- " + match[1] + " " + match[2]
 	}
 	return ""
 }
