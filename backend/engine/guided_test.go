@@ -221,10 +221,10 @@ func TestAMessageToASmallModelStopsItsRemainingChanges(t *testing.T) {
 	assert.Contains(t, r.read("shop/cart.py"), "def total")
 }
 
-func TestALineThatAModelRetypesKeepsItsAlignment(t *testing.T) {
+func TestALineThatAModelRetypesKeepsItsNameAndAlignment(t *testing.T) {
 	r := newRig(t, small)
 	r.write("flags.go", "const (\n\tisSorted    = true\n\tisLongLived = true\n)\n")
-	r.ollama.Queue(saying(`{"old_line":"isSorted    = true","new_line":"isSorted = false"}`))
+	r.ollama.Queue(saying(`{"old_line":"isSorted    = true","new_line":"isUnsorted = false"}`))
 
 	r.ask("Turn off isSorted")
 

@@ -30,6 +30,7 @@ func project(t *testing.T) *workspace.Workspace {
 		"fare/fare_test.go": "func TestIt() { surcharge(23) } // the surcharge at night\n",
 		"deck/deck.go":      "const MaxCars = 40\n",
 		"deck/load.go":      filler(100) + "var free = MaxCars - parked\n" + filler(100),
+		"deck/kinds.yaml":   "car: 1\n",
 		".env":              "MaxCars=secret\n",
 	} {
 		files[name] = &fstest.MapFile{Data: []byte(text)}
@@ -92,6 +93,7 @@ func TestAQuestionAboutTheWorldDoesNotConcernTheProject(t *testing.T) {
 		"What is MaxCars?":                  true,
 		"Is there a surcharge at night?":    true,
 		"What does this project do?":        true,
+		"What is a carpet?":                 false,
 		"Why is the sky dark at night?":     false,
 		"How do I reverse a list in Python": false,
 	} {

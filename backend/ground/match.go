@@ -98,7 +98,8 @@ func spells(text, lower []byte, at int, term intent.Term) (isWord, isNamePart bo
 	for end < len(text) && isLetter(text[end]) && !startsWord(text, end) {
 		end++
 	}
-	return false, strings.HasPrefix(term.Stem, string(lower[at:end]))
+	isPart := at > 0 && isNameByte(text[at-1]) || end < len(text) && isNameByte(text[end]) // "port" alone is no short form of "Portugal"
+	return false, isPart && strings.HasPrefix(term.Stem, string(lower[at:end]))
 }
 
 // inDeclaredName reports whether a place in a line lies in the name that the line declares or assigns.

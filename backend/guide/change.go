@@ -117,7 +117,7 @@ func (g Guide) replace(ctx context.Context, clause intent.Clause, targets lines)
 		return run.Replied{}, err
 	}
 	old := targets.find(form["old_line"])
-	return step(old.edit(old.text, old.retyped(form["new_line"]))), nil
+	return step(old.edit(old.text, old.retyped(old.keepingName(form["new_line"], g.turn().Text)))), nil
 }
 
 func (g Guide) replaceRange(ctx context.Context, targets lines) (run.Replied, error) {

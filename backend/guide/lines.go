@@ -59,6 +59,20 @@ func (l line) indented(text string) string {
 	return strings.Join(parts, "\n")
 }
 
+var (
+	assignment = regexp.MustCompile(`^([\w\s.]*?)(\w+)(\s*:?=[^=].*)$`)
+	renames    = regexp.MustCompile(`(?i)\b(rename|name|call it|spell\w*|typo)\b`)
+)
+
+// keepingName undoes a new name that a model gave to what this line assigns, unless the request asks for one.
+func (l line) keepingName(text, request string) string {
+	before, after := assignment.FindStringSubmatch(l.text), assignment.FindStringSubmatch(text)
+	if before == nil || after == nil || renames.MatchString(request) || strings.Contains(request, after[2]) {
+		return text
+	}
+	return after[1] + before[2] + after[3]
+}
+
 var spacedWord = regexp.MustCompile(`\s*\S+`)
 
 // retyped is the line as a model wrote it again, with the spacing put back that aligned its unchanged start.

@@ -2,6 +2,7 @@ package guide
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -15,7 +16,7 @@ import (
 var withMoves = []string{"read", "ls", "glob", "grep", "edit", "write", "bash", "current_time"}
 
 // otherTools lists the tools that have no move. A small model calls whatever it is shown, so it is shown only those
-// whose name or description has enough in common with the request, and only until it has called one.
+// that have enough words in common with the request, and only until it has called one.
 func (g Guide) otherTools() []llm.ToolSpec {
 	const enough = 2
 	asked := intent.Stems(g.turn().Text)
@@ -23,9 +24,21 @@ func (g Guide) otherTools() []llm.ToolSpec {
 		if slices.Contains(withMoves, tool.Name) || !g.Small {
 			return slices.Contains(withMoves, tool.Name)
 		}
-		described := strings.NewReplacer("_", " ", ".", " ").Replace(tool.Name) + " " + tool.Description
-		return intent.Shared(asked, intent.Stems(described)) < min(enough, len(asked)) || g.turn().Count(run.ByModel) > 0
+		return intent.Shared(asked, intent.Stems(wordsOf(tool))) < min(enough, len(asked)) || g.turn().Count(run.ByModel) > 0
 	})
+}
+
+// wordsOf is all that a tool says of itself and of its parameters.
+func wordsOf(tool llm.ToolSpec) string {
+	var schema struct {
+		Properties map[string]struct{ Description string }
+	}
+	_ = json.Unmarshal(tool.Parameters, &schema) // an odd schema adds no words
+	words := []string{tool.Name, tool.Description}
+	for name, property := range schema.Properties {
+		words = append(words, name, property.Description)
+	}
+	return strings.NewReplacer("_", " ", ".", " ").Replace(strings.Join(words, " "))
 }
 
 // callOthers has the model write any number of calls to the given tools, or none.
