@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"drover/backend/models"
 )
 
 // The test models. Quick answers in a second or two, and Main is the one that can do simple tasks.
@@ -23,6 +25,15 @@ func RealOllama(t testing.TB) (url, model string) {
 	model, err = Ensure(t.Context(), url, Quick)
 	require.NoError(t, err)
 	return url, model
+}
+
+// Manager manages the models of the Ollama at a URL until the test ends.
+func Manager(t testing.TB, url string) *models.Manager {
+	t.Helper()
+	manager, err := managerAt(t.TempDir(), url)
+	require.NoError(t, err)
+	t.Cleanup(manager.Close)
+	return manager
 }
 
 // Add adds a model to the Ollama at a URL, and returns its name.

@@ -106,10 +106,10 @@ func add(ctx context.Context, url, source string) (string, error) {
 		return "", err
 	}
 	defer os.RemoveAll(home)
-	if err := os.WriteFile(config.SettingsPath(home), fmt.Appendf(nil, "model:\n  base_url: %s\n", url), 0o600); err != nil {
+	manager, err := managerAt(home, url)
+	if err != nil {
 		return "", err
 	}
-	manager := models.New(home, feed.New())
 	defer manager.Close()
 	download, err := manager.Add(ctx, source, nil)
 	if err == nil {
@@ -119,4 +119,11 @@ func add(ctx context.Context, url, source string) (string, error) {
 		err = errors.New(download.Message)
 	}
 	return download.Model, err
+}
+
+func managerAt(home, url string) (*models.Manager, error) {
+	if err := os.WriteFile(config.SettingsPath(home), fmt.Appendf(nil, "model:\n  base_url: %s\n", url), 0o600); err != nil {
+		return nil, err
+	}
+	return models.New(home, feed.New()), nil
 }

@@ -1,19 +1,12 @@
-import { memo, useEffect } from "react";
-import { create } from "zustand";
+import { memo } from "react";
 import { CopyButton, Scrollable } from "@/ui";
+import { highlight } from "./highlighter";
 
 /** Longer code stays plain, because colouring it would stall the window. */
 const highlightLimit = 100_000;
 
-const useHighlighter = create<Partial<typeof import("./highlighter")>>(() => ({}));
-
-/** Code is plain until the highlighter, which is fetched on first use, has arrived. */
 export const Highlighted = memo(function Highlighted({ code, language }: { code: string; language?: string }) {
-  const { highlight } = useHighlighter();
-  useEffect(() => {
-    if (language && !highlight) import("./highlighter").then((loaded) => useHighlighter.setState({ ...loaded }));
-  }, [language, highlight]);
-  return <code>{highlight && language && code.length < highlightLimit ? highlight(code, language) : code}</code>;
+  return <code>{language && code.length < highlightLimit ? highlight(code, language) : code}</code>;
 });
 
 export function CodeBlock({ code, language }: { code: string; language?: string }) {

@@ -1,16 +1,16 @@
 import { renderToStaticMarkup } from "react-dom/server";
 import { describe, expect, it } from "vitest";
 import { TooltipProvider } from "@/ui";
-import { RenderedMarkdown } from "./RenderedMarkdown";
+import { Markdown } from "./Markdown";
 
 const render = (text: string, streaming = false) =>
   renderToStaticMarkup(
     <TooltipProvider>
-      <RenderedMarkdown text={text} streaming={streaming} />
+      <Markdown text={text} streaming={streaming} />
     </TooltipProvider>,
   );
 
-describe("RenderedMarkdown", () => {
+describe("Markdown", () => {
   it("shows raw HTML as text", () => {
     const html = render('<script>alert(1)</script>\n\nA List<String> and <img src="x" onerror="alert(1)">');
     expect(html).not.toMatch(/<script|<img|<string/i);
