@@ -28,6 +28,12 @@ const (
 	PresencePenalty   Key = "model.presence_penalty"
 	RepeatPenalty     Key = "model.repeat_penalty"
 	DelegationEnabled Key = "delegation.enabled"
+	MaxConcurrency    Key = "delegation.max_concurrency"
+	OutputTruncate    Key = "delegation.output_truncate"
+	AutoResume        Key = "background.auto_resume"
+	MaxJobs           Key = "background.max_concurrency"
+	WebSearch         Key = "web.search"
+	SearXNGURL        Key = "web.searxng_url"
 	PermissionsMode   Key = "permissions.mode"
 )
 
@@ -61,6 +67,12 @@ func (s *Settings) readers() map[Key]reader {
 		PresencePenalty:   into(&sampling.PresencePenalty, number(-2, 2)),
 		RepeatPenalty:     into(&sampling.RepeatPenalty, number(0, 5)),
 		DelegationEnabled: into(&s.Delegation.Enabled, document.Field.Bool),
+		MaxConcurrency:    into(&s.Delegation.MaxConcurrency, ParseConcurrency),
+		OutputTruncate:    into(&s.Delegation.OutputTruncate, ParseTruncation),
+		AutoResume:        into(&s.Background.AutoResume, document.Field.Bool),
+		MaxJobs:           into(&s.Background.MaxConcurrency, ParseConcurrency),
+		WebSearch:         into(&s.Web.Search, choice(searchEngines, "duckduckgo, searxng or ollama")),
+		SearXNGURL:        into(&s.Web.SearXNGURL, parseAddress),
 		PermissionsMode:   into(&s.Permissions.Mode, choice(modes, "read-only, ask or auto")),
 	}
 }
@@ -87,8 +99,9 @@ func number(low, high float64) func(document.Field) (*float64, error) {
 }
 
 var (
-	modes     = map[string]policy.Mode{"readonly": policy.ReadOnly, "ask": policy.Ask, "auto": policy.Auto}
-	guidances = map[string]Guidance{
+	modes         = map[string]policy.Mode{"readonly": policy.ReadOnly, "ask": policy.Ask, "auto": policy.Auto}
+	searchEngines = map[string]SearchEngine{"duckduckgo": DuckDuckGo, "searxng": SearXNG, "ollama": OllamaSearch}
+	guidances     = map[string]Guidance{
 		"auto": GuidanceAuto, "on": GuidanceOn, "true": GuidanceOn, "yes": GuidanceOn,
 		"off": GuidanceOff, "false": GuidanceOff, "no": GuidanceOff,
 	}
@@ -110,6 +123,12 @@ func ParseEffort(f document.Field) (llm.Effort, error) {
 
 // ParseTemperature reads a sampling temperature.
 func ParseTemperature(f document.Field) (*float64, error) { return number(0, 5)(f) }
+
+// ParseConcurrency reads how many runs may be at work at once.
+func ParseConcurrency(f document.Field) (int, error) { return f.Int(1, 64) }
+
+// ParseTruncation reads how many characters of a report are kept.
+func ParseTruncation(f document.Field) (int, error) { return f.Int(100, 1_000_000) }
 
 func parseTopK(f document.Field) (*int, error) {
 	value, err := f.Int(-1, 1_000_000)

@@ -13,12 +13,24 @@ const (
 	modelSection       = "model"
 	delegationSection  = "delegation"
 	permissionsSection = "permissions"
-	// SubagentsKey holds the definitions that package agent reads.
+	backgroundSection  = "background"
+	webSection         = "web"
+	hostsSection       = "hosts"
+)
+
+// The keys that package agent reads, so that a fault in one agent's entry affects no other setting.
+const (
 	SubagentsKey = "subagents"
+	RolesKey     = "model_roles"
+	OverridesKey = "overrides"
+	PluginsKey   = "plugins"
 )
 
 var (
-	topLevelKeys = []string{modelSection, delegationSection, permissionsSection, SubagentsKey}
+	topLevelKeys = []string{
+		modelSection, delegationSection, permissionsSection, backgroundSection, webSection, hostsSection,
+		SubagentsKey, RolesKey, OverridesKey, PluginsKey,
+	}
 	// rightsKeys may not be ignored when misspelt or misplaced, since their defaults could allow more than was meant.
 	rightsKeys = []string{permissionsSection, "mode", delegationSection, "enabled"}
 )
@@ -58,9 +70,11 @@ func readSettings(path, text string) *reading {
 	r := &reading{Settings: Defaults(), path: path}
 	for _, section := range r.sections(text) {
 		switch name := document.Fold(section.Key); name {
-		case modelSection, delegationSection, permissionsSection:
+		case modelSection, delegationSection, permissionsSection, backgroundSection, webSection:
 			r.readSection(name, section)
-		case SubagentsKey:
+		case hostsSection:
+			r.readHosts(section)
+		case SubagentsKey, document.Fold(RolesKey), OverridesKey, PluginsKey:
 		default:
 			r.unknown(section, "", topLevelKeys)
 		}

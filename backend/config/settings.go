@@ -27,7 +27,10 @@ const (
 type Settings struct {
 	Model       Model
 	Delegation  Delegation
+	Background  Background
 	Permissions Permissions
+	Web         Web
+	Hosts       []Host
 	// Warnings lists what was ignored.
 	Warnings []document.Flaw
 }
@@ -49,6 +52,33 @@ type Model struct {
 // Delegation configures subagents.
 type Delegation struct {
 	Enabled bool
+	// MaxConcurrency is how many of one step's subagents are at work at once.
+	MaxConcurrency int
+	// OutputTruncate is how many characters of each report of a batch reach the lead.
+	OutputTruncate int
+}
+
+// Background configures jobs.
+type Background struct {
+	// AutoResume has the lead brief the user as soon as a job ends, and not on the next turn.
+	AutoResume     bool
+	MaxConcurrency int
+}
+
+// SearchEngine is a service that web_search can use.
+type SearchEngine string
+
+// The search engines.
+const (
+	DuckDuckGo   SearchEngine = "duckduckgo"
+	SearXNG      SearchEngine = "searxng"
+	OllamaSearch SearchEngine = "ollama"
+)
+
+// Web configures web_search.
+type Web struct {
+	Search     SearchEngine
+	SearXNGURL string
 }
 
 // Permissions configures rights.
@@ -61,7 +91,9 @@ type Permissions struct {
 func Defaults() Settings {
 	return Settings{
 		Model:       Model{Effort: llm.EffortOff, EffortWord: string(llm.EffortOff), Guidance: GuidanceAuto},
-		Delegation:  Delegation{Enabled: true},
+		Delegation:  Delegation{Enabled: true, MaxConcurrency: 4, OutputTruncate: 6000},
+		Background:  Background{AutoResume: true, MaxConcurrency: 3},
+		Web:         Web{Search: DuckDuckGo},
 		Permissions: Permissions{Mode: policy.Ask},
 	}
 }

@@ -53,7 +53,7 @@ func (r *runner) authorize(ctx context.Context, call *run.CallState, plan tool.P
 		if waiting == nil {
 			return err
 		}
-		r.ticket.Leave()
+		r.stepAside()
 		select {
 		case answer := <-waiting.answered:
 			if answer != nil && answer.Decision == "deny" {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,9 +46,8 @@ func (r *runner) perform(ctx context.Context, call *run.CallState, limit int) (r
 	if called == nil {
 		return r.refuse(call.Tool), nil
 	}
-	r.chat.mu.Lock()
-	env := tool.Env{Workspace: r.folder, Mode: r.chat.lead().Mode, Environ: r.options.environ, Seen: r.run.Seen(), OutputLimit: limit}
-	r.chat.mu.Unlock()
+	env := r.env()
+	env.OutputLimit = limit
 	first, err := called.Plan(ctx, env, call.Args)
 	if err != nil {
 		return failure(err), ctx.Err()
@@ -77,6 +77,7 @@ func (r *runner) perform(ctx context.Context, call *run.CallState, limit int) (r
 		}
 	}
 	finished := run.CallFinished{Outcome: run.CallOK, Text: result.Text, Summary: result.Summary, Seen: result.Seen, Changes: result.Changes, Page: result.Page}
+	finished.Fetched, finished.Links = result.Fetched, result.Links
 	if result.Failed {
 		finished.Outcome, finished.Ran = run.CallFailed, true
 	}
@@ -108,7 +109,7 @@ func (r *runner) subjectOf(call run.Call) string {
 	if call.Tool == run.TaskTool {
 		return taskArguments.Peek(call.Args).Agent
 	}
-	if known := r.knownTool(call.Tool); known != nil {
+	if known := cmp.Or(r.tool(call.Tool), r.knownTool(call.Tool)); known != nil {
 		return known.Subject(call.Args)
 	}
 	return ""

@@ -21,7 +21,7 @@ import (
 // delegate runs a subagent for each call and waits for them all. A problem that only the user can solve ends the
 // lead's turn too, since its model could only talk around it.
 func (r *runner) delegate(ctx context.Context, calls []*run.CallState, limit int) error {
-	r.ticket.Leave()
+	r.stepAside()
 	registry := agent.Load(r.engine.options.Home, r.folder.Root(), r.settings)
 	var children sync.WaitGroup
 	var names []string
@@ -59,8 +59,8 @@ func (r *runner) open(ctx context.Context, call *run.CallState, registry agent.R
 		result.Call = call.ID
 		return nil, r.append(result)
 	}
-	childSetup, setupErr := r.forSubagent(ctx, definition, r.options.leadModel)
-	if err := r.trust(ctx, call, definition, childSetup.model); err != nil {
+	childSetup, setupErr := r.forSubagent(ctx, registry, definition, arguments)
+	if err := cmp.Or(r.trust(ctx, call, definition, childSetup.model), r.allowFolder(ctx, call, arguments)); err != nil {
 		if denied, ok := errors.AsType[*denial](err); ok {
 			return nil, r.append(denied.result(call, ""))
 		}

@@ -15,7 +15,6 @@ import (
 	"drover/backend/llm"
 	"drover/backend/policy"
 	"drover/backend/run"
-	"drover/backend/schedule"
 	"drover/backend/store"
 	"drover/backend/tool"
 )
@@ -34,6 +33,10 @@ type Options struct {
 	Host func(settings config.Settings, environ []string) llm.Host
 	// Tools returns the tools that can be used in a mode, in a fixed order.
 	Tools func(mode policy.Mode) []tool.Tool
+	// Servers, if set, offers the tools of MCP servers.
+	Servers Servers
+	// Skills, if set, finds skills.
+	Skills Skills
 	// CallsTools, if set, says what a model's check found.
 	CallsTools func(digest string) (reliably, checked bool)
 }
@@ -43,8 +46,7 @@ type Engine struct {
 	options Options
 	disk    *store.File
 	memory  *store.Memory
-	queue   schedule.Queue
-	windows schedule.Windows
+	scheduling
 
 	// life ends when the engine closes, and every turn with it.
 	life    context.Context

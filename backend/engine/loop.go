@@ -23,6 +23,8 @@ type runner struct {
 	options turnOptions
 	setup
 	ticket *schedule.Ticket
+	// inJob is set in a job and in the runs under it. Nobody waits for them at the keyboard.
+	inJob bool
 	// spent holds the requests that no event accounts for yet.
 	spent []run.Request
 }
@@ -50,7 +52,7 @@ func (r *runner) loop(ctx context.Context) error {
 
 // takeStep appends the next step, and asks the model for it only if Drover cannot work it out.
 func (r *runner) takeStep(ctx context.Context) error {
-	for _, source := range []func(context.Context) (taken bool, err error){r.compactOnRequest, r.dispatch, r.ground, r.rein} {
+	for _, source := range []func(context.Context) (taken bool, err error){r.compactOnRequest, r.dispatch, r.suggest, r.ground, r.rein} {
 		if taken, err := source(ctx); taken || err != nil {
 			return err
 		}
@@ -67,8 +69,6 @@ func (r *runner) work(ctx context.Context) (ended run.Ended) {
 		}
 	}()
 	r.show("preparing", "Getting ready")
-	r.ticket = r.engine.queue.Ticket(r.head.Agent)
-	defer r.ticket.Leave()
 
 	var err error
 	if r.isLead() {
@@ -77,9 +77,11 @@ func (r *runner) work(ctx context.Context) (ended run.Ended) {
 		}
 	}
 	if err == nil {
-		defer r.engine.windows.Need(r.model.Name, r.window)()
-		if err = r.announce(); err == nil {
-			err = r.loop(ctx)
+		defer r.enlist(ctx)()
+	}
+	for _, phase := range []func(context.Context) error{r.enterFolder, r.equip, r.announce, r.loop} {
+		if err == nil {
+			err = phase(ctx)
 		}
 	}
 	switch cause := context.Cause(ctx); {
@@ -97,7 +99,7 @@ func (r *runner) work(ctx context.Context) (ended run.Ended) {
 		r.keepUnfinishedText()
 	}
 	ended.Answer, ended.Requests = r.turn().Answer(), r.spent
-	return ended
+	return r.leaveFolder(ended)
 }
 
 func failed(err error) run.Ended { return run.Ended{Status: run.Failed, Problem: problemOf(err)} }

@@ -9,7 +9,6 @@ import (
 	"drover/backend/agent"
 	"drover/backend/config"
 	"drover/backend/llm"
-	"drover/backend/prompt"
 	"drover/backend/run"
 	"drover/backend/tool"
 	"drover/backend/workspace"
@@ -32,6 +31,13 @@ type setup struct {
 	project  string
 	// registry is empty for a run that may not delegate.
 	registry agent.Registry
+
+	// definition and task are zero for the lead.
+	definition agent.Definition
+	task       task
+	depth      int
+	skilled
+	isolation
 
 	instructions string
 	tools        []tool.Tool
@@ -75,23 +81,15 @@ func (r *runner) prepareLead(ctx context.Context) error {
 }
 
 // forSubagent derives a subagent's setup from its parent's. With an error, it still says what was asked for.
-func (s setup) forSubagent(ctx context.Context, definition agent.Definition, useLeadModel bool) (setup, error) {
-	lead := s.model.Name
-	s.modelMissing = nil
-	s.registry, s.instructions, s.output = agent.Registry{}, definition.Instructions, definition.Output
-	s.tools = slices.DeleteFunc(slices.Clone(s.tools), func(t tool.Tool) bool { return !slices.Contains(definition.Tools, t.Spec().Name) })
+func (r *runner) forSubagent(ctx context.Context, registry agent.Registry, definition agent.Definition, given task) (setup, error) {
+	s := r.setup
+	s.definition, s.task, s.modelMissing = definition, given, nil
+	s.depth++
+	s.registry, s.instructions, s.output = spawnable(registry, definition, s.depth), definition.Instructions, definition.Output
+	s.tools = slices.DeleteFunc(slices.Clone(r.engine.options.Tools(r.env().Mode)), func(t tool.Tool) bool { return !slices.Contains(definition.Tools, t.Spec().Name) })
 	s.effort = cmp.Or(definition.Effort, s.effort)
 	s.sampling.Temperature = cmp.Or(definition.Temperature, s.sampling.Temperature)
-	window := cmp.Or(definition.ContextWindow, s.settings.Model.ContextWindow)
-	err := s.useModel(ctx, cmp.Or(definition.Model, lead), window)
-	if problem, ok := errors.AsType[*run.Problem](err); ok && problem.Code == run.ModelMissing && definition.Model != "" {
-		if useLeadModel {
-			err = s.useModel(ctx, lead, window)
-		} else {
-			problem.Agent = definition.Name
-			problem.Message = definition.Name + " uses " + definition.Model + ", which is not installed. Download it, or use the lead's model."
-		}
-	}
+	err := s.chooseModel(ctx, r.options.leadModel)
 	return s, err
 }
 
@@ -183,17 +181,6 @@ func (s setup) tool(name string) tool.Tool {
 	return nil
 }
 
-func (r *runner) system() prompt.System {
-	if r.isLead() {
-		return prompt.ForLead(r.instructions, r.project, prompt.Offered(r.registry.Agents), r.turn().Guided)
-	}
-	system := prompt.ForSubagent(r.instructions, r.project, len(r.tools) > 0 && !r.turn().Guided)
-	if r.output != nil {
-		return system.WithOutput(r.output.JSON)
-	}
-	return system
-}
-
 // toolSpecs is what a request offers: nothing to a guided model, and nothing once the run has to wrap up.
 func (r *runner) toolSpecs() []llm.ToolSpec {
 	if r.turn().Guided || r.turn().Note(run.WrapUp) != nil {
@@ -201,7 +188,7 @@ func (r *runner) toolSpecs() []llm.ToolSpec {
 	}
 	specs := r.specs()
 	if r.delegates() {
-		specs = append(specs, TaskSpec(prompt.Offered(r.registry.Agents)))
+		specs = append(specs, TaskSpec(r.roster()))
 	}
 	return specs
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // announce tells the user where the turn gets less than was asked for.
-func (r *runner) announce() error {
+func (r *runner) announce(context.Context) error {
 	var notices []run.Body
 	notify := func(format string, args ...any) {
 		notices = append(notices, run.Noted{Kind: run.Notice, ForUser: fmt.Sprintf(format, args...)})

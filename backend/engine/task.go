@@ -15,6 +15,9 @@ type task struct {
 	Agent       string `json:"subagent_type" alias:"agent,agent_type,subagent,agent_name,name,type"`
 	Prompt      string `json:"prompt" alias:"task,instructions,message,query,input"`
 	Description string `json:"description,omitempty" alias:"title,summary"`
+	Model       string `json:"model,omitempty"`
+	ProjectPath string `json:"project_path,omitempty"`
+	Isolated    bool   `json:"isolated,omitempty"`
 }
 
 var taskArguments = tool.NewArguments(run.TaskTool, task{Agent: "explorer", Prompt: "Find where sessions expire."})

@@ -15,13 +15,18 @@ type Topic string
 
 // The topics.
 const (
-	Chats    Topic = "chats"
-	Grants   Topic = "grants"
-	Models   Topic = "models"
-	Settings Topic = "settings"
+	Agents    Topic = "agents"
+	Chats     Topic = "chats"
+	Jobs      Topic = "jobs"
+	Memories  Topic = "memories"
+	Servers   Topic = "servers"
+	Workflows Topic = "workflows"
+	Grants    Topic = "grants"
+	Models    Topic = "models"
+	Settings  Topic = "settings"
 )
 
-var allTopics = []Topic{Chats, Grants, Models, Settings}
+var allTopics = []Topic{Agents, Chats, Grants, Jobs, Memories, Models, Servers, Settings, Workflows}
 
 // Revision orders changes. Zero is before all of them.
 type Revision int64

@@ -39,6 +39,21 @@ const (
 	UnconfinedCommand Kind = "unconfined-command"
 	// RemoteModel sends the project's text off this machine, to a model that the project's own files chose.
 	RemoteModel Kind = "remote-model"
+	// ReadingMCP calls an MCP tool that the user marked as reading, and OtherMCP any other.
+	ReadingMCP Kind = "reading-mcp"
+	OtherMCP   Kind = "other-mcp"
+	// ProjectProgram starts or contacts what a project's own files name. Its target changes whenever the entry does.
+	ProjectProgram Kind = "project-program"
+	// Web searches, or fetches an address that came from the user, a result or a fetched page.
+	Web Kind = "web"
+	// ComposedFetch fetches an address that the model made up, which could carry what it has read.
+	ComposedFetch Kind = "composed-fetch"
+	// PrivateFetch connects to this machine or its local network.
+	PrivateFetch Kind = "private-fetch"
+	// OtherFolder has a subagent work in a folder outside the workspace.
+	OtherFolder Kind = "other-folder"
+	// Recover repeats a call whose outcome is unknown, or lets a job go on after the branch has moved.
+	Recover Kind = "recover"
 	// ProtectedChange changes what grants rights or runs later: agent files, settings, .git.
 	ProtectedChange Kind = "protected-change"
 )

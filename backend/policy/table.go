@@ -26,6 +26,14 @@ var table = map[Kind]row{
 	NetworkCommand:     {Deny, NeedsApproval, NeedsApproval, sameTarget, "let a command use the network", "this command with network"},
 	UnconfinedCommand:  {Deny, NeedsApproval, NeedsApproval, sameTarget, "run a command without a sandbox", "this command without a sandbox"},
 	RemoteModel:        {NeedsApproval, NeedsApproval, NeedsApproval, sameTarget, "send what a subagent reads to a remote model", "this remote model"},
+	ReadingMCP:         {Allow, Allow, Allow, sameTarget, "call an MCP tool that only reads", "this tool"},
+	OtherMCP:           {Deny, NeedsApproval, NeedsApproval, sameTarget, "call an MCP tool that may change something", "this tool"},
+	ProjectProgram:     {NeedsApproval, NeedsApproval, NeedsApproval, sameTarget, "start or contact what this project's own files name", "this entry"},
+	Web:                {NeedsApproval, NeedsApproval, NeedsApproval, anyTarget, "search or read the web", "the web"},
+	ComposedFetch:      {NeedsApproval, NeedsApproval, NeedsApproval, sameTarget, "fetch an address that the model composed", "this address"},
+	PrivateFetch:       {NeedsApproval, NeedsApproval, NeedsApproval, sameTarget, "connect to this machine or its local network", "this host"},
+	OtherFolder:        {NeedsApproval, NeedsApproval, NeedsApproval, sameTarget, "let a subagent work outside the workspace", "this folder"},
+	Recover:            {NeedsApproval, NeedsApproval, NeedsApproval, thisCall, "go on with interrupted work", ""},
 	ProtectedChange:    {Deny, NeedsApproval, NeedsApproval, thisCall, "change what grants rights or runs later, such as .git or an agent file", ""},
 }
 

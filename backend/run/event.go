@@ -179,6 +179,8 @@ type CallFinished struct {
 	Seen    map[string]string  `json:"seen,omitempty"`
 	Changes []workspace.Change `json:"changes,omitempty"`
 	Page    *tool.Page         `json:"page,omitempty"`
+	Fetched []string           `json:"fetched,omitempty"`
+	Links   []string           `json:"links,omitempty"`
 	// Ran is set on a call that had its effects although it did not succeed, such as a command that exited with 1.
 	Ran bool `json:"ran,omitempty"`
 	// Needs lists the tools that were denied for want of anyone to ask, and that --allow would have let run.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 
+	"drover/backend/config"
 	"drover/backend/llm"
 	"drover/backend/policy"
 	"drover/backend/workspace"
@@ -20,10 +21,23 @@ type Tool interface {
 	Plan(ctx context.Context, env Env, args json.RawMessage) (Plan, error)
 }
 
+// Conditional is a tool that is offered only where it can be used, such as lsp where a language server is installed.
+type Conditional interface {
+	// Usable is asked as a turn starts, so it must be quick.
+	Usable(env Env) bool
+}
+
 // Env is the world of one call.
 type Env struct {
+	// Workspace is the folder that the run works in. Project is the chat's, which a worktree does not change.
 	Workspace *workspace.Workspace
-	Mode      policy.Mode
+	Project   string
+	Settings  config.Settings
+	Chat      string
+	Incognito bool
+	// Vouched reports whether the user wrote a web address, or a call of this chat listed it in Result.Links.
+	Vouched func(address string) bool
+	Mode    policy.Mode
 	// Environ is the client's environment, or nil for the login shell's. Commands get a cleaned copy.
 	Environ []string
 	// Seen maps each file that this run has read or written, by workspace-relative path, to its version then.
@@ -57,6 +71,8 @@ type Result struct {
 	Changes []workspace.Change
 	// Page says which lines of a file Text starts with.
 	Page *Page
+	// Fetched lists the web pages that the call read, and Links the addresses that it found.
+	Fetched, Links []string
 	// Rerun is the same call with more rights, offered when this attempt failed for want of them.
 	// If it is not allowed, this result stands.
 	Rerun *Plan

@@ -11,15 +11,23 @@ import (
 
 // verbs holds, for each tool, what an approval asks, what a call is called, and what it is called once it has run.
 var verbs = map[string]struct{ wants, doing, done string }{
-	"read":         {"read", "Read", "Read"},
-	"ls":           {"list", "List", "Listed"},
-	"glob":         {"find", "Find", "Found"},
-	"grep":         {"search for", "Search", "Searched"},
-	"edit":         {"edit", "Edit", "Edited"},
-	"write":        {"write", "Write", "Wrote"},
-	"bash":         {"run", "Run", "Ran"},
-	"current_time": {"check the time", "Check the time", "Checked the time"},
-	run.TaskTool:   {"delegate to", "Delegate to", "Delegated to"},
+	"read":             {"read", "Read", "Read"},
+	"ls":               {"list", "List", "Listed"},
+	"glob":             {"find", "Find", "Found"},
+	"grep":             {"search for", "Search", "Searched"},
+	"edit":             {"edit", "Edit", "Edited"},
+	"write":            {"write", "Write", "Wrote"},
+	"bash":             {"run", "Run", "Ran"},
+	"current_time":     {"check the time", "Check the time", "Checked the time"},
+	"lsp":              {"look up", "Look up", "Looked up"},
+	"web_search":       {"search the web for", "Search the web for", "Searched the web for"},
+	"fetch_url":        {"fetch", "Fetch", "Fetched"},
+	"skill":            {"load the skill", "Load the skill", "Loaded the skill"},
+	"memory_recall":    {"recall", "Recall", "Recalled"},
+	"memory_list":      {"list memories", "List memories", "Listed memories"},
+	"memory_ingest":    {"remember", "Remember", "Remembered"},
+	"knowledge_ingest": {"index", "Index", "Indexed"},
+	run.TaskTool:       {"delegate to", "Delegate to", "Delegated to"},
 }
 
 // Wants completes "The agent wants to …" for a tool.

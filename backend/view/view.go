@@ -159,20 +159,6 @@ type Usage struct {
 	ModelSeconds float64 `json:"model_seconds"`
 }
 
-// Approval is a call that waits for the user.
-type Approval struct {
-	ID      string `json:"id"`
-	Run     string `json:"run"`
-	Agent   string `json:"agent"`
-	Color   string `json:"color,omitempty" enum:"blue,green,teal,purple,pink,orange,yellow,red"`
-	Tool    string `json:"tool"`
-	Verb    string `json:"verb" doc:"Completes: AGENT wants to …"`
-	Subject string `json:"subject"`
-	Reason  string `json:"reason,omitempty"`
-	Diff    string `json:"diff,omitempty"`
-	Grant   string `json:"grant,omitempty" doc:"Completes: Allow … in this chat. Absent if it can only be allowed once."`
-}
-
 // QueuedMessage was sent while the lead was busy. It starts when the current turn ends.
 type QueuedMessage struct {
 	ID   string `json:"id"`
@@ -182,13 +168,4 @@ type QueuedMessage struct {
 // UndoOffer lists the files that abandoned turns changed.
 type UndoOffer struct {
 	Files []string `json:"files"`
-}
-
-// Grant is a standing approval.
-type Grant struct {
-	ID     string `json:"id"`
-	Label  string `json:"label"`
-	Target string `json:"target,omitempty"`
-	Scope  string `json:"scope" enum:"chat,project"`
-	Where  string `json:"where" doc:"The chat's title or the project's folder."`
 }
