@@ -28,11 +28,26 @@ func (r *runner) performCalls(ctx context.Context) error {
 		}
 		return r.delegate(ctx, calls, limit)
 	}
-	result, err := r.perform(ctx, calls[0], limit)
-	if err != nil {
-		return err
+	return r.performCall(ctx, calls[0], limit)
+}
+
+var errDetached = errors.New("the call has become a job")
+
+// performCall makes a call and logs its result.
+func (r *runner) performCall(ctx context.Context, call *run.CallState, limit int) error {
+	result, err := r.perform(ctx, call, limit)
+	if denied, ok := errors.AsType[*denial](err); ok {
+		result, err = denied.result(call, result.Text), nil
 	}
-	result.Call = calls[0].ID
+	switch {
+	case errors.Is(err, errDetached):
+		return nil
+	case err != nil:
+		return err
+	case result.Outcome == run.CallInterrupted && errors.Is(context.Cause(ctx), errInterrupted):
+		return errInterrupted // the call stays open, for whoever resumes the run
+	}
+	result.Call, result.Branch = call.ID, r.branch(call.Effects)
 	r.chat.mu.Lock()
 	defer r.chat.mu.Unlock()
 	delete(r.run.outputs, result.Call)
@@ -40,11 +55,18 @@ func (r *runner) performCalls(ctx context.Context) error {
 	return nil
 }
 
-// perform plans a call, gets it allowed and runs it. An error ends the turn; whatever else happens is the call's result.
+// perform plans a call, gets it allowed and runs it. An error ends the turn, unless it is a *denial.
 func (r *runner) perform(ctx context.Context, call *run.CallState, limit int) (run.CallFinished, error) {
 	called := r.tool(call.Tool)
+	if called == nil && call.Tool == run.BatchTool && r.delegates() {
+		_, err := unbatch(call.Args) // a sound one was logged as its tasks
+		return failure(err), nil
+	}
 	if called == nil {
 		return r.refuse(call.Tool), nil
+	}
+	if err := r.allowRepeat(ctx, call); err != nil {
+		return run.CallFinished{}, err
 	}
 	env := r.env()
 	env.OutputLimit = limit
@@ -52,16 +74,19 @@ func (r *runner) perform(ctx context.Context, call *run.CallState, limit int) (r
 	if err != nil {
 		return failure(err), ctx.Err()
 	}
+	if first.Job != "" && r.isLead() && !r.turn().Briefing {
+		return run.CallFinished{}, cmp.Or(r.detachCall(call, first.Job), errDetached)
+	}
 	var result tool.Result
 	for plan := &first; plan != nil; plan = result.Rerun {
 		err := r.authorize(ctx, call, *plan)
-		if denied, ok := errors.AsType[*denial](err); ok {
-			return denied.result(call, result.Text), nil
+		if err == nil {
+			err = r.allowOnMovedBranch(ctx, call, *plan)
 		}
 		if err != nil {
-			return run.CallFinished{}, err
+			return run.CallFinished{Text: result.Text}, err
 		}
-		if err := r.append(run.CallStarted{Call: call.ID}); err != nil {
+		if err := r.append(run.CallStarted{Call: call.ID, Effects: plan.Effects}); err != nil {
 			return run.CallFinished{}, err
 		}
 		r.show("tool", strings.TrimSpace(view.Doing(call.Tool)+" "+prompt.Headline(call.Subject, 40)))
@@ -94,7 +119,7 @@ func (r *runner) refuse(name string) run.CallFinished {
 	if names := r.turn().Tools; len(names) > 0 {
 		own = "Your tools are " + strings.Join(names, ", ") + "."
 	}
-	if name == run.TaskTool || r.knownTool(name) != nil {
+	if name == run.TaskTool || name == run.BatchTool || r.knownTool(name) != nil {
 		text := fmt.Sprintf("The %s tool is not allowed in this run. %s", name, own)
 		return run.CallFinished{Outcome: run.CallDenied, Text: text, Summary: "not allowed"}
 	}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"drover/backend/feed"
@@ -55,6 +56,15 @@ type tracked struct {
 	inbox    []string
 	stop     context.CancelCauseFunc
 	lastBody string
+
+	// The rest is a subagent's. done is closed when its turn has ended.
+	done    chan struct{}
+	place   *place
+	waiter  *waiter
+	options turnOptions
+	// detached is set while it is a job, and unwatched if nobody is waiting at the keyboard for that.
+	detached, unwatched atomic.Bool
+	reportedAt          time.Time
 }
 
 // entry is an event that is yet to be numbered.
@@ -64,6 +74,8 @@ type entry struct {
 }
 
 func newID() string { return strings.ToLower(rand.Text()[:12]) }
+
+func newCallID() string { return "call_" + newID()[:8] }
 
 func (e *Engine) newChat(id string, in store.Store) *chat {
 	return &chat{id: id, store: in, feed: e.options.Feed, runs: map[string]*tracked{}, options: map[string]turnOptions{}}
@@ -78,7 +90,7 @@ func (c *chat) commit(entries ...entry) error {
 	}
 	records, head := c.number(entries)
 	if err := c.store.Append(head, append(c.unsaved, records...)); err != nil {
-		return fmt.Errorf("Drover could not save the chat (%w). Check that the disk has room, then retry.", err)
+		return &run.Problem{Code: run.NotSaved, Message: fmt.Sprintf("Drover could not save the chat (%v). Check that the disk has room, then retry.", err)}
 	}
 	c.unsaved = nil
 	c.apply(records)
@@ -117,8 +129,10 @@ func (c *chat) apply(records []store.Record) {
 	var topics []feed.Topic
 	for _, record := range records {
 		switch record.Event.Body.(type) {
-		case run.Opened, run.Configured, run.Asked, run.Ended:
-			topics = []feed.Topic{feed.Chats}
+		case run.Opened, run.Configured, run.Asked, run.Ended, run.Resumed:
+			topics = append(topics, feed.Chats)
+		case run.Detached, run.Settled, run.Rewound:
+			topics = append(topics, feed.Chats, feed.Jobs)
 		}
 	}
 	c.touch(topics...)
@@ -141,28 +155,6 @@ func (c *chat) touchRun(r *tracked, topics ...feed.Topic) {
 	r.revision = c.revision
 }
 
-// restore folds stored logs, and closes what the last engine left open.
-func (c *chat) restore(logs map[string][]run.Event) {
-	var records []store.Record
-	for id, log := range logs {
-		for _, event := range log {
-			records = append(records, store.Record{Run: id, Event: event})
-		}
-	}
-	c.apply(records)
-	interrupted := run.Ended{Status: run.Failed, Problem: errInterrupted}
-	var entries []entry
-	for _, r := range c.runs {
-		if r.Working() {
-			entries = append(entries, ending(r, interrupted)...)
-		}
-	}
-	for _, message := range c.lead().Queue {
-		entries = append(entries, entry{c.id, message}, entry{c.id, interrupted})
-	}
-	c.force(entries...)
-}
-
 // ending closes a turn, first giving a result to every call that has none.
 func ending(r *tracked, ended run.Ended) []entry {
 	var entries []entry
@@ -176,15 +168,37 @@ func ending(r *tracked, ended run.Ended) []entry {
 	return append(entries, entry{r.ID, ended})
 }
 
-// children lists the runs that the given turns delegated to.
+// children lists the runs under the given turns, each before its own.
 func (c *chat) children(turns []*run.Turn) []*tracked {
 	var children []*tracked
 	for _, turn := range turns {
 		for _, call := range turn.Calls() {
-			if call.Run != "" {
-				children = append(children, c.runs[call.Run])
+			if child := c.runs[call.Run]; child != nil {
+				children = append(append(children, child), c.children(child.Turns)...)
 			}
 		}
 	}
 	return children
+}
+
+// subagents lists every run that the chat still shows. A job that was started from outside belongs to no turn.
+func (c *chat) subagents() []*tracked {
+	runs := c.children(c.lead().Turns)
+	for _, job := range c.lead().Jobs {
+		if r := c.runs[job.Run]; job.Turn == 0 {
+			runs = append(append(runs, r), c.children(r.Turns)...)
+		}
+	}
+	return runs
+}
+
+// await waits for runs to end, and starts no turn meanwhile. It needs control and mu, and lets go of mu.
+func (c *chat) await(ends ...chan struct{}) {
+	c.held = true
+	c.mu.Unlock()
+	for _, end := range ends {
+		<-end
+	}
+	c.mu.Lock()
+	c.held = false
 }

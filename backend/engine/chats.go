@@ -33,10 +33,12 @@ type ChatChange struct {
 
 // Chats lists the chats, newest first.
 func (e *Engine) Chats() ([]view.Chat, error) {
-	stored, err := e.disk.Heads()
-	incognito, _ := e.memory.Heads() // memory cannot fail
-	chats := make([]view.Chat, 0, len(stored)+len(incognito))
-	for _, head := range append(stored, incognito...) {
+	heads, err := e.heads()
+	chats := make([]view.Chat, 0, len(heads))
+	for _, head := range heads {
+		if head.Unlisted {
+			continue
+		}
 		shown := chatOf(head)
 		e.mu.Lock()
 		c := e.chats[head.ID]
@@ -48,8 +50,16 @@ func (e *Engine) Chats() ([]view.Chat, error) {
 		}
 		chats = append(chats, shown)
 	}
-	slices.SortFunc(chats, func(a, b view.Chat) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
 	return chats, err
+}
+
+// heads lists every chat's, the latest to change first.
+func (e *Engine) heads() ([]run.Head, error) {
+	stored, err := e.disk.Heads()
+	incognito, _ := e.memory.Heads() // memory cannot fail
+	heads := append(stored, incognito...)
+	slices.SortFunc(heads, func(a, b run.Head) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
+	return heads, err
 }
 
 // CreateChat starts an empty chat. Broken settings do not prevent it, so that the first message has a place to be kept.
@@ -72,16 +82,17 @@ func (e *Engine) CreateChat(request NewChat) (view.Chat, error) {
 	if request.Incognito {
 		in = e.memory
 	}
-	c := e.newChat(newID(), in)
+	return e.openChat(newID(), in, run.Opened{Agent: run.Lead, Workspace: folder.Root()}, run.Configured{Model: request.Model, Mode: mode})
+}
+
+func (e *Engine) openChat(id string, in store.Store, opened run.Opened, configured run.Configured) (view.Chat, error) {
+	c := e.newChat(id, in)
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	err = c.commit(
-		entry{c.id, run.Opened{Agent: run.Lead, Workspace: folder.Root()}},
-		entry{c.id, run.Configured{Model: request.Model, Mode: mode}})
-	if err != nil {
+	if err := c.commit(entry{id, opened}, entry{id, configured}); err != nil {
 		return view.Chat{}, err
 	}
-	e.chats[c.id] = c
+	e.chats[id] = c
 	return e.show(c), nil
 }
 
@@ -109,6 +120,7 @@ func (e *Engine) DeleteChat(id string) error {
 		defer c.control.Unlock()
 		c.mu.Lock()
 		c.halt()
+		c.haltJobs(0)
 		c.deleted, from = true, c.store
 		c.mu.Unlock()
 	}
@@ -116,7 +128,7 @@ func (e *Engine) DeleteChat(id string) error {
 	e.mu.Lock()
 	delete(e.chats, id)
 	e.mu.Unlock()
-	e.options.Feed.Publish(feed.Chats, feed.Grants)
+	e.options.Feed.Publish(feed.Chats, feed.Grants, feed.Jobs)
 	return err
 }
 
@@ -132,7 +144,7 @@ func (e *Engine) show(c *chat) view.Chat {
 	shown.Incognito = c.store == e.memory
 	if len(c.approvals) > 0 {
 		shown.State = "needs_you"
-	} else if c.lead().Working() {
+	} else if c.lead().Working() || c.lead().OpenJobs > 0 {
 		shown.State = "working"
 	}
 	return shown

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 
 	"drover/backend/agent"
 	"drover/backend/intent"
@@ -16,28 +16,47 @@ import (
 	"drover/backend/prompt"
 	"drover/backend/run"
 	"drover/backend/tool"
+	"drover/backend/workspace"
 )
 
-// delegate runs a subagent for each call and waits for them all. A problem that only the user can solve ends the
-// lead's turn too, since its model could only talk around it.
+// What one message or job may use, with all the runs under it.
+const (
+	maxTreeRuns  = 100
+	maxTreeSteps = 1000
+)
+
+// budget counts towards those limits.
+type budget struct{ runs, steps atomic.Int32 }
+
+// delegation is one step's subagents.
+type delegation struct {
+	registry agent.Registry
+	places   *places
+	// limit is the most bytes of each report that the parent has room for.
+	limit int
+}
+
+// delegate runs a subagent for each call and waits for those that are not jobs. A problem that only the user can solve
+// ends the parent's turn too, since its model could only talk around it.
 func (r *runner) delegate(ctx context.Context, calls []*run.CallState, limit int) error {
 	r.stepAside()
-	registry := agent.Load(r.engine.options.Home, r.folder.Root(), r.settings)
-	var children sync.WaitGroup
+	d := delegation{agent.Load(r.engine.options.Home, r.head.Workspace, r.settings), &places{limit: r.settings.Delegation.MaxConcurrency}, limit}
+	var awaited []*waiter
 	var names []string
 	var err error
 	for _, call := range calls {
-		var work func()
-		if work, err = r.open(ctx, call, registry, limit); err != nil {
+		var w *waiter
+		if w, err = r.open(ctx, call, d); err != nil {
 			break
 		}
-		if work != nil {
-			children.Go(work)
-			names = append(names, call.Subject)
+		if w != nil {
+			awaited, names = append(awaited, w), append(names, call.Subject)
 		}
 	}
 	r.show("delegating", "Waiting for "+strings.Join(slices.Compact(names), ", "))
-	children.Wait()
+	for _, w := range awaited {
+		<-w.answered
+	}
 	for _, call := range calls {
 		if call.Result != nil && call.Result.Report != nil && call.Result.Report.Problem.NeedsUser() {
 			return call.Result.Report.Problem
@@ -46,58 +65,87 @@ func (r *runner) delegate(ctx context.Context, calls []*run.CallState, limit int
 	return err
 }
 
-// open creates a subagent's run and records it in the parent's log in one commit, and returns its work. A call that
-// names no usable agent gets its result instead.
-func (r *runner) open(ctx context.Context, call *run.CallState, registry agent.Registry, limit int) (work func(), err error) {
-	var definition agent.Definition
-	arguments, err := taskArguments.Decode(call.Args)
-	if err == nil {
-		definition, err = registry.Find(arguments.Agent)
-	}
+// open starts a call's subagent, or has the one that it had before an interruption go on. It returns no waiter if the
+// call has its result already.
+func (r *runner) open(ctx context.Context, call *run.CallState, d delegation) (*waiter, error) {
+	given, definition, err := r.checkTask(call, d.registry)
 	if err != nil {
 		result := failure(err)
 		result.Call = call.ID
 		return nil, r.append(result)
 	}
-	childSetup, setupErr := r.forSubagent(ctx, registry, definition, arguments)
-	if err := cmp.Or(r.trust(ctx, call, definition, childSetup.model), r.allowFolder(ctx, call, arguments)); err != nil {
-		if denied, ok := errors.AsType[*denial](err); ok {
-			return nil, r.append(denied.result(call, ""))
-		}
+	childSetup, setupErr := r.forSubagent(ctx, d.registry, definition, given)
+	if err = r.trust(ctx, call, definition, childSetup.model); err == nil && call.Run == "" {
+		err = r.allowFolder(ctx, call, given)
+	}
+	if denied, ok := errors.AsType[*denial](err); ok {
+		return nil, r.append(denied.result(call, ""))
+	} else if err != nil {
 		return nil, err
 	}
-	asked := run.Asked{ID: newID(), Text: arguments.Prompt, Background: call.Background}
-	if strings.Contains(r.turn().Text, arguments.Prompt) || r.turn().Guided || intent.MentionsInput(arguments.Prompt) {
-		asked.Attachment, asked.Images = r.turn().Attachment, r.turn().Images
+	if call.Batched {
+		d.limit = min(d.limit, r.settings.Delegation.OutputTruncate)
 	}
-	id, c := newID(), r.chat
-	title := titleOf(cmp.Or(arguments.Description, arguments.Prompt))
 
+	c, id := r.chat, cmp.Or(call.Run, newID())
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	err = c.commit(
-		entry{id, run.Opened{Agent: definition.Name, Color: definition.Color, Title: title, Parent: r.head.ID, Workspace: r.folder.Root()}},
-		entry{id, asked},
-		entry{id, childSetup.prepared(definition.MaxTurns)},
-		entry{r.head.ID, run.CallStarted{Call: call.ID, Run: id}})
-	if err != nil {
+	var entries []entry
+	switch child := c.runs[id]; {
+	case child == nil:
+		entries = append(r.opening(id, call, definition, given), entry{r.head.ID, run.CallStarted{Call: call.ID, Run: id}})
+	case r.run.Job(id) != nil: // the user resumed it by itself meanwhile
+		return nil, c.commit(entry{r.head.ID, startedJob(call, id)})
+	default:
+		entries = []entry{{id, run.Resumed{}}}
+	}
+	entries = append(entries, entry{id, childSetup.prepared(definition.MaxTurns)})
+	if given.InBackground && r.isLead() {
+		detached := run.Detached{Run: id, Turn: r.turn().Seq}
+		return nil, r.engine.startJob(c, detached, r.options, append(entries, entry{r.head.ID, startedJob(call, id)})...)
+	}
+	if err := c.commit(entries...); err != nil {
 		return nil, err
 	}
-	child := &runner{engine: r.engine, chat: c, run: c.runs[id], head: c.runs[id].Head, options: r.options, setup: childSetup}
-	ctx, child.run.stop = context.WithCancelCause(ctx)
-	child.run.inbox = []string{}
-	return func() {
-		var ended run.Ended
-		if setupErr != nil {
-			ended = failed(setupErr)
-		} else {
-			ended = child.work(ctx)
-		}
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		child.run.stop(nil)
-		c.force(append(ending(child.run, ended), entry{r.head.ID, reportOf(call, child.turn(), ended, limit)})...)
-	}, nil
+	child := r.engine.newRunner(c, c.runs[id], r.options)
+	child.setup, child.parent, child.budget = childSetup, r, r.budget
+	child.prepare = func(context.Context) error { return setupErr }
+	return child.startFor(ctx, call, d), nil
+}
+
+// checkTask reads a call. Its error is the call's result.
+func (r *runner) checkTask(call *run.CallState, registry agent.Registry) (given task, definition agent.Definition, err error) {
+	if given, err = taskArguments.Decode(call.Args); err != nil {
+		return given, definition, err
+	}
+	if !r.isLead() {
+		registry = r.registry
+	}
+	switch {
+	case given.InBackground && r.turn().Briefing:
+		return given, definition, errors.New("No job can be started while you report on others. Tell the user what you would do next.")
+	case r.budget.runs.Add(1) > maxTreeRuns:
+		return given, definition, fmt.Errorf("This request has started %d subagents, which is the limit. Answer with what you have.", maxTreeRuns)
+	}
+	definition, err = registry.Find(given.Agent)
+	return given, definition, err
+}
+
+// opening is the first events of a subagent's run.
+func (r *runner) opening(id string, call *run.CallState, definition agent.Definition, given task) []entry {
+	asked := run.Asked{Text: given.Prompt, Background: call.Background}
+	if strings.Contains(r.turn().Text, given.Prompt) || r.turn().Guided || intent.MentionsInput(given.Prompt) {
+		asked.Attachment, asked.Images = r.turn().Attachment, r.turn().Images
+	}
+	return opening(id, r.head, definition, given, asked)
+}
+
+func opening(id string, parent run.Head, definition agent.Definition, given task, asked run.Asked) []entry {
+	asked.ID, asked.Branch = newID(), workspace.Branch(parent.Workspace)
+	return []entry{{id, run.Opened{
+		Agent: definition.Name, Color: definition.Color, Title: titleOf(cmp.Or(given.Description, given.Prompt)),
+		Parent: parent.ID, Workspace: parent.Workspace, Terms: given.terms(),
+	}}, {id, asked}}
 }
 
 // trust asks before a project's own agent file sends its work off this machine. The user chose every other model.

@@ -18,7 +18,7 @@ import (
 func (r *runner) dispatch(ctx context.Context) (bool, error) {
 	turn := r.turn()
 	done := turn.Calls()
-	if !r.isLead() || leadTookOver(turn) {
+	if !r.isLead() || turn.Briefing || leadTookOver(turn) {
 		return false, nil
 	}
 	parts, err := r.parts()
@@ -30,6 +30,7 @@ func (r *runner) dispatch(ctx context.Context) (bool, error) {
 		return true, r.appendStep(run.Replied{})
 	}
 	var step run.Replied
+	wantsJobs := taskFor("", turn.Text).InBackground
 	for i, part := range parts[len(done):] {
 		if i > 0 && (part.Follows || part.Agent == "") {
 			break
@@ -40,7 +41,10 @@ func (r *runner) dispatch(ctx context.Context) (bool, error) {
 				return false, err
 			}
 		}
-		args := task{Agent: part.Agent, Prompt: part.Text}.encode()
+		given := taskFor(part.Agent, part.Text)
+		// A later part that needs this one's report cannot go on without it.
+		given.InBackground = (given.InBackground || wantsJobs) && !slices.ContainsFunc(parts, func(p route.Part) bool { return p.Follows })
+		args := given.encode()
 		step.Calls = append(step.Calls, run.Call{Tool: run.TaskTool, Args: args, Background: background})
 	}
 	return true, r.appendStep(step)
@@ -67,7 +71,7 @@ func (r *runner) parts() ([]route.Part, error) {
 		definition, err := r.registry.Find(name)
 		return []route.Part{{Agent: definition.Name, Text: text}}, err
 	case r.delegates():
-		return route.Named(text, r.registry)
+		return route.Named(taskFor("", text).Prompt, r.registry)
 	default:
 		return nil, nil
 	}

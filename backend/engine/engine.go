@@ -33,6 +33,10 @@ type Options struct {
 	Host func(settings config.Settings, environ []string) llm.Host
 	// Tools returns the tools that can be used in a mode, in a fixed order.
 	Tools func(mode policy.Mode) []tool.Tool
+	// Errands are the tools that only jobs with no model call.
+	Errands []tool.Tool
+	// Notify, if set, tells the desktop something. It must not block.
+	Notify func(title, text string)
 	// Servers, if set, offers the tools of MCP servers.
 	Servers Servers
 	// Skills, if set, finds skills.
@@ -47,6 +51,8 @@ type Engine struct {
 	disk    *store.File
 	memory  *store.Memory
 	scheduling
+	jobs        places
+	deskOpening sync.Mutex
 
 	// life ends when the engine closes, and every turn with it.
 	life    context.Context
@@ -58,7 +64,7 @@ type Engine struct {
 	chats map[string]*chat // those that have been opened
 }
 
-var errInterrupted = &run.Problem{Code: run.Interrupted, Message: "Drover stopped before this was finished. Retry to start it again."}
+var errInterrupted = &run.Problem{Code: run.Interrupted, Message: "Drover stopped before this was finished. Resume it, or retry from the start."}
 
 // Open opens the store in the home folder. Only one engine can have it open.
 func Open(options Options) (*Engine, error) {
@@ -68,10 +74,14 @@ func Open(options Options) (*Engine, error) {
 	}
 	e := &Engine{options: options, disk: disk, memory: store.NewMemory(), chats: map[string]*chat{}}
 	e.life, e.end = context.WithCancelCause(context.Background())
+	e.LimitJobs(nil)
+	if err := e.resumeJobs(); err != nil {
+		return nil, errors.Join(err, e.Close())
+	}
 	return e, nil
 }
 
-// Close interrupts all work, waits until the logs say so, and closes the store.
+// Close interrupts all work and closes the store. Jobs go on when it is next opened.
 func (e *Engine) Close() error {
 	e.end(errInterrupted)
 	e.turns.Wait()
@@ -96,7 +106,7 @@ func (e *Engine) chat(id string) (*chat, error) {
 		return nil, notFound("There is no chat %q. `drover chats list` shows the ones that exist.", id)
 	}
 	c := e.newChat(id, e.disk)
-	c.restore(logs)
+	e.restore(c, logs)
 	e.chats[id] = c
 	return c, nil
 }

@@ -23,10 +23,25 @@ type runner struct {
 	options turnOptions
 	setup
 	ticket *schedule.Ticket
-	// inJob is set in a job and in the runs under it. Nobody waits for them at the keyboard.
-	inJob bool
+	// prepare completes the setup as the turn begins.
+	prepare func(context.Context) error
+	// parent is nil for the lead and for a job.
+	parent *runner
+	budget *budget
 	// spent holds the requests that no event accounts for yet.
 	spent []run.Request
+}
+
+func (e *Engine) newRunner(c *chat, r *tracked, options turnOptions) *runner {
+	return &runner{engine: e, chat: c, run: r, head: r.Head, options: options, budget: &budget{}}
+}
+
+// inJob reports whether nobody waits for the run at the keyboard. It can turn true at any time.
+func (r *runner) inJob() bool {
+	if r.run.unwatched.Load() {
+		return true
+	}
+	return r.parent != nil && !r.run.detached.Load() && r.parent.inJob()
 }
 
 // loop takes a turn from its message to its answer. What to do next always follows from the log.
@@ -52,7 +67,7 @@ func (r *runner) loop(ctx context.Context) error {
 
 // takeStep appends the next step, and asks the model for it only if Drover cannot work it out.
 func (r *runner) takeStep(ctx context.Context) error {
-	for _, source := range []func(context.Context) (taken bool, err error){r.compactOnRequest, r.dispatch, r.suggest, r.ground, r.rein} {
+	for _, source := range []func(context.Context) (taken bool, err error){r.compactOnRequest, r.brief, r.dispatch, r.suggest, r.ground, r.rein} {
 		if taken, err := source(ctx); taken || err != nil {
 			return err
 		}
@@ -70,35 +85,43 @@ func (r *runner) work(ctx context.Context) (ended run.Ended) {
 	}()
 	r.show("preparing", "Getting ready")
 
-	var err error
-	if r.isLead() {
-		if err = r.awaitUndo(ctx); err == nil {
-			err = r.prepareLead(ctx)
-		}
-	}
-	if err == nil {
+	err := r.prepare(ctx)
+	phases := map[run.Kind][]func(context.Context) error{
+		"":           {r.enterFolder, r.equip, r.announce, r.loop},
+		run.Errand:   {r.runErrand},
+		run.Reported: {r.awaitReport},
+	}[r.head.Kind]
+	if err == nil && r.head.Kind == "" {
 		defer r.enlist(ctx)()
 	}
-	for _, phase := range []func(context.Context) error{r.enterFolder, r.equip, r.announce, r.loop} {
+	for _, phase := range phases {
 		if err == nil {
 			err = phase(ctx)
 		}
 	}
+	return r.conclude(ctx, err)
+}
+
+// conclude says how a turn ended whose work returned err.
+func (r *runner) conclude(ctx context.Context, err error) (ended run.Ended) {
 	switch cause := context.Cause(ctx); {
-	case err == nil:
+	case err == nil, errors.Is(cause, errReported):
 		ended = r.turn().Conclude()
-		ended.Context, ended.Flags = r.conversation().Size(), r.flags(ctx)
-	case errors.Is(cause, errStopped):
-		ended = run.Ended{Status: run.Stopped}
 	case cause != nil:
-		ended = failed(cause)
+		ended = cutShort(cause)
 	default:
 		ended = failed(err)
+	}
+	if r.head.Kind != "" {
+		return ended
+	}
+	if err == nil {
+		ended.Context, ended.Flags = r.conversation().Size(), r.flags(ctx)
 	}
 	if ended.Status == run.Stopped {
 		r.keepUnfinishedText()
 	}
-	ended.Answer, ended.Requests = r.turn().Answer(), r.spent
+	ended.Answer, ended.Requests, r.spent = r.turn().Answer(), r.spent, nil
 	return r.leaveFolder(ended)
 }
 
@@ -153,7 +176,7 @@ func (r *runner) appendStep(step run.Replied, then ...run.Body) error {
 	}
 	for i := range step.Calls {
 		call := &step.Calls[i]
-		call.ID, call.Subject = "call_"+newID()[:8], r.subjectOf(*call)
+		call.ID, call.Subject = newCallID(), r.subjectOf(*call)
 	}
 	return r.append(append([]run.Body{step}, then...)...)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"drover/backend/agent"
+	"drover/backend/config/document"
 	"drover/backend/llm"
 	"drover/backend/llm/toolcall"
 	"drover/backend/run"
@@ -54,7 +55,13 @@ func (r *runner) meant(calls []llm.Call) []run.Call {
 	var meant []run.Call
 	for _, call := range calls {
 		name := cmp.Or(agent.ToolCalled(call.Name), call.Name)
-		if slices.Contains([]string{run.TaskTool, "delegate", "subagent", "agent"}, strings.ToLower(name)) {
+		if slices.Contains([]string{"taskbatch", "batch", "tasks"}, document.Fold(name)) {
+			name = run.BatchTool
+			if tasks, err := unbatch(call.Args); err == nil && r.delegates() {
+				meant = append(meant, tasks...)
+				continue
+			}
+		} else if slices.Contains([]string{run.TaskTool, "delegate", "subagent", "agent"}, strings.ToLower(name)) {
 			name = run.TaskTool
 		} else if definition, err := r.registry.Find(name); err == nil && r.tool(name) == nil {
 			arguments := taskArguments.Peek(call.Args)
@@ -70,7 +77,7 @@ func (r *runner) meant(calls []llm.Call) []run.Call {
 func (r *runner) mayStaySilent() bool {
 	const endOfTurnTokens = 3
 	reported := slices.ContainsFunc(r.turn().LastStep().Calls, func(c *run.CallState) bool { return c.Result.Report != nil })
-	return reported && len(r.spent) > 0 && r.spent[len(r.spent)-1].OutputTokens <= endOfTurnTokens
+	return (reported || r.turn().Briefing) && len(r.spent) > 0 && r.spent[len(r.spent)-1].OutputTokens <= endOfTurnTokens
 }
 
 // recoverFromSlip has the step taken again. If that fails too the model is guided from there on, and if it was, the

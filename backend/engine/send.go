@@ -67,12 +67,10 @@ func (e *Engine) Send(id string, message UserMessage) (string, error) {
 	if name, _ := route.Addressed(asked.Text); message.Agent != "" && name != message.Agent {
 		asked.Text = "@" + message.Agent + " " + asked.Text
 	}
-	c.options[asked.ID] = turnOptions{
-		leadModel: message.LeadModel, unattended: message.Unattended, resent: message.Replaces != "",
-		allow: message.Allow, environ: message.Environ,
-	}
+	c.options[asked.ID] = message.options()
 	switch {
 	case message.Replaces != "":
+		c.haltFrom(message.Replaces)
 		err = e.resend(c, message.Replaces, asked)
 	case c.idle == nil:
 		err = e.start(c, asked)
@@ -85,6 +83,10 @@ func (e *Engine) Send(id string, message UserMessage) (string, error) {
 		delete(c.options, asked.ID)
 	}
 	return asked.ID, err
+}
+
+func (m UserMessage) options() turnOptions {
+	return turnOptions{leadModel: m.LeadModel, unattended: m.Unattended, resent: m.Replaces != "", allow: m.Allow, environ: m.Environ}
 }
 
 func (m UserMessage) check() error {
@@ -101,7 +103,7 @@ func (m UserMessage) check() error {
 
 // checkNames refuses an agent or a tool that does not exist, which would otherwise pass for text or allow nothing.
 func (e *Engine) checkNames(message UserMessage, workspace string) error {
-	tools := append(setup{tools: e.options.Tools(policy.Auto)}.toolNames(), run.TaskTool)
+	tools := append(setup{tools: e.options.Tools(policy.Auto)}.toolNames(), run.TaskTool, run.BatchTool)
 	for _, name := range message.Allow {
 		if !slices.Contains(tools, name) {
 			return invalid("There is no tool called %q to allow. The tools are %s.", name, strings.Join(tools, ", "))
@@ -119,17 +121,38 @@ func (e *Engine) checkNames(message UserMessage, workspace string) error {
 
 // start commits the given entries and the message together, and runs its turn.
 func (e *Engine) start(c *chat, asked run.Asked, before ...entry) error {
+	if c.lead().Title == "" && !asked.Briefing {
+		before = append(before, entry{c.id, run.Configured{Title: titleOf(asked.Text)}})
+	}
+	if !asked.Briefing && asked.Text != run.CompactCommand {
+		asked.Results = c.lead().Due(rewinding(before))
+	}
+	options := c.options[asked.ID]
+	delete(c.options, asked.ID)
+	return e.startTurn(c, options, append(before, entry{c.id, asked})...)
+}
+
+// rewinding numbers the event that the entries rewind to, or is 0.
+func rewinding(entries []entry) int {
+	for _, entry := range entries {
+		if rewound, ok := entry.body.(run.Rewound); ok {
+			return rewound.To
+		}
+	}
+	return 0
+}
+
+// startTurn commits the entries, which open a turn of the lead, and runs it.
+func (e *Engine) startTurn(c *chat, options turnOptions, entries ...entry) error {
 	if e.life.Err() != nil {
 		return errInterrupted
 	}
-	if c.lead().Title == "" {
-		before = append(before, entry{c.id, run.Configured{Title: titleOf(asked.Text)}})
-	}
-	if err := c.commit(append(before, entry{c.id, asked})...); err != nil {
+	if err := c.commit(entries...); err != nil {
 		return err
 	}
-	lead := &runner{engine: e, chat: c, run: c.lead(), head: c.lead().Head, options: c.options[asked.ID]}
-	delete(c.options, asked.ID)
+	lead := e.newRunner(c, c.lead(), options)
+	lead.prepare = lead.prepareLead
+	c.lead().unwatched.Store(c.lead().Turn().Briefing)
 	ctx, stop := context.WithCancelCause(e.life)
 	c.lead().stop, c.idle = stop, make(chan struct{})
 	e.working.Add(1)
@@ -160,20 +183,23 @@ func (e *Engine) startQueued(c *chat) {
 			c.force(entry{c.id, next}, entry{c.id, run.Ended{Status: run.Failed, Problem: problemOf(err)}})
 		}
 	}
+	e.startBriefing(c)
 }
 
 // halt stops the turn under way and returns when it has ended. It needs control and mu, and lets go of mu meanwhile.
 func (c *chat) halt() {
-	idle := c.idle
-	if idle == nil {
-		return
+	if c.idle != nil {
+		c.lead().stop(errStopped)
+		c.await(c.idle)
 	}
-	c.held = true
-	c.lead().stop(errStopped)
-	c.mu.Unlock()
-	<-idle
-	c.mu.Lock()
-	c.held = false
+}
+
+// haltFrom stops all that a message and those after it began.
+func (c *chat) haltFrom(message string) {
+	if at := slices.IndexFunc(c.lead().Turns, func(turn *run.Turn) bool { return turn.ID == message }); at >= 0 {
+		c.halt()
+		c.haltJobs(c.lead().Turns[at].Seq)
+	}
 }
 
 // Unqueue withdraws a message that has not started.
@@ -184,35 +210,5 @@ func (e *Engine) Unqueue(id, message string) error {
 		}
 		delete(c.options, message)
 		return c.commit(entry{id, run.Withdrawn{ID: message}})
-	})
-}
-
-// Stop ends a run's turn, and those of the runs under it. Stopping a run that has ended does nothing.
-func (e *Engine) Stop(id, runID string) error {
-	return e.withRun(id, runID, func(r *tracked) error {
-		if r.Working() {
-			r.stop(errStopped)
-		}
-		return nil
-	})
-}
-
-// Steer gives a running subagent a message, which it sees at its next step.
-func (e *Engine) Steer(id, runID, text string) error {
-	return e.withRun(id, runID, func(r *tracked) error {
-		if r.Parent == "" || !r.Working() || r.inbox == nil {
-			return invalid("%s is not at work on a task. Send the message in the chat instead.", r.Agent)
-		}
-		r.inbox = append(r.inbox, text)
-		return nil
-	})
-}
-
-func (e *Engine) withRun(id, runID string, change func(*tracked) error) error {
-	return e.withChat(id, func(c *chat) error {
-		if c.runs[runID] == nil {
-			return notFound("This chat has no run %q.", runID)
-		}
-		return change(c.runs[runID])
 	})
 }

@@ -28,6 +28,7 @@ type setup struct {
 	settings config.Settings
 	host     llm.Host
 	folder   *workspace.Workspace
+	inGit    bool
 	project  string
 	// registry is empty for a run that may not delegate.
 	registry agent.Registry
@@ -55,12 +56,25 @@ type setup struct {
 }
 
 func (r *runner) prepareLead(ctx context.Context) error {
-	home, head := r.engine.options.Home, r.head
+	if err := r.awaitUndo(ctx); err != nil {
+		return err
+	}
+	err := r.loadChat(ctx, r.head)
+	if r.host == nil {
+		return err
+	}
+	return cmp.Or(r.append(r.prepared(leadMaxSteps)), err)
+}
+
+// loadChat gives the run the setup of the chat's lead, from which every other derives.
+func (r *runner) loadChat(ctx context.Context, head run.Head) error {
+	home := r.engine.options.Home
 	var err, soulErr, projectErr error
 	if r.folder, err = workspace.Open(head.Workspace); err != nil {
 		return err
 	}
 	r.folder = r.folder.Guarding(home)
+	_, r.inGit = workspace.FindRepository(head.Workspace)
 	r.settings, err = config.Load(home)
 	r.instructions, soulErr = config.Soul(home)
 	r.project, projectErr = config.ProjectInstructions(head.Workspace)
@@ -77,7 +91,7 @@ func (r *runner) prepareLead(ctx context.Context) error {
 	if problem, ok := errors.AsType[*run.Problem](err); ok && problem.Code == run.ModelMissing {
 		r.modelMissing, err = err, nil
 	}
-	return cmp.Or(r.append(r.prepared(leadMaxSteps)), err)
+	return err
 }
 
 // forSubagent derives a subagent's setup from its parent's. With an error, it still says what was asked for.
@@ -171,6 +185,9 @@ func (s setup) toolNames() []string {
 	if s.delegates() {
 		names = append(names, run.TaskTool)
 	}
+	if s.delegates() && s.depth == 0 {
+		names = append(names, run.BatchTool)
+	}
 	return names
 }
 
@@ -188,7 +205,7 @@ func (r *runner) toolSpecs() []llm.ToolSpec {
 	}
 	specs := r.specs()
 	if r.delegates() {
-		specs = append(specs, TaskSpec(r.roster()))
+		specs = append(specs, r.delegationSpecs()...)
 	}
 	return specs
 }

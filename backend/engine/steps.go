@@ -40,7 +40,7 @@ func (r *runner) announce(context.Context) error {
 // ground opens a turn with the lookups that its task most likely needs.
 func (r *runner) ground(ctx context.Context) (bool, error) {
 	turn := r.turn()
-	if len(turn.Steps) > 0 {
+	if len(turn.Steps) > 0 || turn.Briefing {
 		return false, nil
 	}
 	task := ground.Task{
@@ -82,6 +82,8 @@ func (r *runner) rein(context.Context) (bool, error) {
 	switch repeats := turn.Repeats(); {
 	case turn.Count(run.ByModel) >= turn.MaxSteps || turn.Count(run.ByDrover) >= max(turn.MaxSteps, leadMaxSteps):
 		return wrapUp("It reached its limit of " + tool.Count(turn.MaxSteps, "turn", "turns") + " and was asked to wrap up.")
+	case r.budget.steps.Load() >= maxTreeSteps:
+		return wrapUp(fmt.Sprintf("This request and its subagents have used up their %d model steps, so it was asked to wrap up.", maxTreeSteps))
 	case repeats >= stopAt || repeats >= 2 && turn.Guided:
 		return wrapUp("It kept repeating a call and was asked to wrap up.")
 	case repeats == warnAt:
@@ -96,6 +98,7 @@ func (r *runner) consultModel(ctx context.Context) error {
 	if err := cmp.Or(r.modelMissing, r.checkSight(), r.compact(prompt.Room(r.window))); err != nil {
 		return err
 	}
+	r.budget.steps.Add(1)
 	take := r.nativeStep
 	if r.turn().Guided {
 		take = r.guide().Next

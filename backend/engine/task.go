@@ -2,22 +2,30 @@ package engine
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"regexp"
+	"strings"
 
 	"drover/backend/agent"
+	"drover/backend/intent"
 	"drover/backend/llm"
 	"drover/backend/run"
 	"drover/backend/tool"
 )
 
+// maxBatch is the most tasks that one call may hand out.
+const maxBatch = 50
+
 // task is the arguments of a delegation.
 type task struct {
-	Agent       string `json:"subagent_type" alias:"agent,agent_type,subagent,agent_name,name,type"`
-	Prompt      string `json:"prompt" alias:"task,instructions,message,query,input"`
-	Description string `json:"description,omitempty" alias:"title,summary"`
-	Model       string `json:"model,omitempty"`
-	ProjectPath string `json:"project_path,omitempty"`
-	Isolated    bool   `json:"isolated,omitempty"`
+	Agent        string `json:"subagent_type" alias:"agent,agent_type,subagent,agent_name,name,type"`
+	Prompt       string `json:"prompt" alias:"task,instructions,message,query,input"`
+	Description  string `json:"description,omitempty" alias:"title,summary"`
+	Model        string `json:"model,omitempty"`
+	ProjectPath  string `json:"project_path,omitempty"`
+	Isolated     bool   `json:"isolated,omitempty"`
+	InBackground bool   `json:"run_in_background,omitempty" alias:"background,async"`
 }
 
 var taskArguments = tool.NewArguments(run.TaskTool, task{Agent: "explorer", Prompt: "Find where sessions expire."})
@@ -27,23 +35,100 @@ func (t task) encode() json.RawMessage {
 	return encoded
 }
 
+func (t task) terms() run.Terms {
+	return run.Terms{Model: t.Model, ProjectPath: t.ProjectPath, Isolated: t.Isolated}
+}
+
+// taskOf is the delegation that began a run.
+func taskOf(r *tracked) task {
+	return task{Agent: r.Agent, Prompt: r.Turn().Text, Model: r.Terms.Model, ProjectPath: r.Terms.ProjectPath, Isolated: r.Terms.Isolated}
+}
+
+// backgroundWish matches an order at either end of a request. In the middle the words are likely its subject.
+var backgroundWish = regexp.MustCompile(`(?i)^(?:in the background|as a (?:background )?job)[,:]?\s+|,?\s+(?:in the background|as a (?:background )?job)[.!]?$`)
+
+// taskFor is a delegation in the user's own words.
+func taskFor(name, text string) task {
+	given := task{Agent: name, Prompt: text}
+	if at := backgroundWish.FindStringIndex(intent.MaskQuotes(text)); at != nil {
+		given.Prompt, given.InBackground = text[:at[0]]+text[at[1]:], true
+	}
+	return given
+}
+
+// unbatch turns a batch into one call for each of its tasks. What is wrong with a task fails that call alone.
+func unbatch(args json.RawMessage) ([]run.Call, error) {
+	var batch struct {
+		Tasks        json.RawMessage
+		InBackground any `json:"run_in_background"`
+	}
+	var items []json.RawMessage
+	var quoted string
+	_ = json.Unmarshal(args, &batch) // it then has no tasks
+	if json.Unmarshal(batch.Tasks, &quoted) == nil {
+		batch.Tasks = json.RawMessage(quoted)
+	}
+	switch {
+	case json.Unmarshal(batch.Tasks, &items) != nil || len(items) == 0:
+		return nil, errors.New(`tasks must list at least one task, as in {"tasks":[{"subagent_type":"explorer","prompt":"Find where sessions expire."}]}.`)
+	case len(items) > maxBatch:
+		return nil, fmt.Errorf("A batch holds %d tasks at most. Split this one.", maxBatch)
+	}
+	calls := make([]run.Call, len(items))
+	for i, item := range items {
+		if given := taskArguments.Peek(item); given.Prompt != "" {
+			if given.Agent == "" {
+				given.Agent = agentForAnything
+			}
+			given.InBackground = given.InBackground || strings.EqualFold(fmt.Sprint(batch.InBackground), "true")
+			item = given.encode()
+		} else {
+			item = json.RawMessage("{}")
+		}
+		calls[i] = run.Call{Tool: run.TaskTool, Args: item, Batched: true}
+	}
+	return calls, nil
+}
+
+// agentForAnything takes a task that names no agent.
+const agentForAnything = "general-purpose"
+
 // TaskAgent is the agent that a call to that tool names. The error says what is wrong with the call.
 func TaskAgent(args json.RawMessage) (string, error) {
 	task, err := taskArguments.Decode(args)
 	return task.Agent, err
 }
 
-// TaskSpec is the tool with which a lead hands work to one of the agents.
-func TaskSpec(agents []agent.Definition) llm.ToolSpec {
+// TaskSpec is the tool with which a run hands work to one of the agents. Each option is a property of its schema.
+func TaskSpec(agents []agent.Definition, options ...string) llm.ToolSpec {
 	names := make([]string, len(agents))
 	for i, definition := range agents {
 		names[i] = definition.Name
 	}
 	enum, _ := json.Marshal(names) // strings always encode
+	properties := append([]string{fmt.Sprintf(`"subagent_type":{"type":"string","enum":%s}`, enum), `"prompt":{"type":"string"}`,
+		`"description":{"type":"string","description":"3-5 words"}`}, options...)
 	return llm.ToolSpec{
 		Name:        run.TaskTool,
 		Description: "Hand a task to a subagent. It sees only the prompt.",
-		Parameters: fmt.Appendf(nil, `{"type":"object","properties":{"subagent_type":{"type":"string","enum":%s},`+
-			`"prompt":{"type":"string"},"description":{"type":"string","description":"3-5 words"}},"required":["subagent_type","prompt"]}`, enum),
+		Parameters:  fmt.Appendf(nil, `{"type":"object","properties":{%s},"required":["subagent_type","prompt"]}`, strings.Join(properties, ",")),
 	}
+}
+
+// delegationSpecs offers a subagent no more than it takes to hand a task on.
+func (r *runner) delegationSpecs() []llm.ToolSpec {
+	if !r.isLead() {
+		return []llm.ToolSpec{TaskSpec(r.roster())}
+	}
+	const background = `"run_in_background":{"type":"boolean"}`
+	options := []string{background, `"model":{"type":"string"}`, `"project_path":{"type":"string"}`}
+	if r.inGit {
+		options = append(options, `"isolated":{"type":"boolean","description":"use a git worktree"}`)
+	}
+	return []llm.ToolSpec{TaskSpec(r.roster(), options...), {
+		Name:        run.BatchTool,
+		Description: "Run independent tasks together. Each takes task's arguments.",
+		Parameters: []byte(`{"type":"object","properties":{"tasks":{"type":"array","items":{"type":"object","properties":` +
+			`{"subagent_type":{"type":"string"},"prompt":{"type":"string"}}}},` + background + `},"required":["tasks"]}`),
+	}}
 }

@@ -16,7 +16,7 @@ func (e *Engine) Update(id string, since feed.Revision) (update *view.ChatUpdate
 			return nil
 		}
 		update = &view.ChatUpdate{Chat: e.show(c), Undo: c.undoOffer()}
-		for _, r := range append([]*tracked{c.lead()}, c.children(c.lead().Turns)...) {
+		for _, r := range append([]*tracked{c.lead()}, c.subagents()...) {
 			update.RunIDs = append(update.RunIDs, r.ID)
 			if r.revision > since {
 				update.Runs = append(update.Runs, c.showRun(r, since))
@@ -35,6 +35,10 @@ func (e *Engine) Update(id string, since feed.Revision) (update *view.ChatUpdate
 
 func (c *chat) showRun(r *tracked, since feed.Revision) view.Run {
 	shown := view.OfRun(r.State)
+	shown.Resumable, shown.Awaited = isResumable(r), r.waiter != nil && r.Parent == c.id
+	if c.lead().Job(r.ID) != nil {
+		shown.Job = run.JobPrefix + r.ID
+	}
 	if r.Working() && r.live != nil {
 		shown.Live, shown.ContextUsed = new(*r.live), cmp.Or(shown.ContextUsed, r.reading)
 	}

@@ -45,7 +45,7 @@ func (c Conversation) Steps(turn *run.Turn) []*run.Step {
 func (c Conversation) native() []llm.Message {
 	messages := c.opening()
 	for _, turn := range append(c.earlier(), c.Turn()) {
-		task := Paragraphs(turn.Background, turn.Text, c.attachment(turn), c.digest(turn))
+		task := Paragraphs(c.notifications(turn), turn.Background, turn.Text, c.attachment(turn), c.digest(turn))
 		messages = append(messages, llm.Message{Role: llm.User, Content: task, Images: c.images(turn)})
 		for _, step := range c.Steps(turn) {
 			messages = append(messages, nativeStep(step, turn == c.Turn())...)
@@ -125,8 +125,8 @@ func (c Conversation) images(turn *run.Turn) [][]byte {
 func (c Conversation) earlier() []*run.Turn {
 	var turns []*run.Turn
 	for _, turn := range c.Turns[:len(c.Turns)-1] {
-		stoppedAtOnce := turn.End.Status == run.Stopped && turn.Seq >= c.Keep
-		if (len(c.Steps(turn)) > 0 || stoppedAtOnce) && turn.Text != run.CompactCommand {
+		stillMatters := (turn.End.Status == run.Stopped || len(turn.Results) > 0) && turn.Seq >= c.Keep
+		if (len(c.Steps(turn)) > 0 || stillMatters) && turn.Text != run.CompactCommand {
 			turns = append(turns, turn)
 		}
 	}

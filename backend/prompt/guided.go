@@ -16,13 +16,17 @@ import (
 func (c Conversation) Guided(question string) []llm.Message {
 	messages := c.opening()
 	for _, turn := range c.earlier() {
-		messages = append(messages, llm.Message{Role: llm.User, Content: Paragraphs(c.attachment(turn), turn.Text), Images: c.images(turn)})
+		asked := Paragraphs(c.notifications(turn), c.attachment(turn), turn.Text)
+		if turn.Briefing {
+			asked = "What came of the background jobs?" // its answer holds their reports
+		}
+		messages = append(messages, llm.Message{Role: llm.User, Content: asked, Images: c.images(turn)})
 		if turn.End.Answer != "" {
 			messages = append(messages, llm.Message{Role: llm.Assistant, Content: turn.End.Answer})
 		}
 	}
 	turn := c.Turn()
-	material := []string{turn.Background, c.attachment(turn), c.digest(turn)}
+	material := []string{c.notifications(turn), turn.Background, c.attachment(turn), c.digest(turn)}
 	for _, step := range c.Steps(turn) {
 		if step.Note != nil {
 			material = append(material, step.Note.ForModel)

@@ -22,6 +22,9 @@ var kinds = map[string]Body{
 	"noted":         Noted{},
 	"compacted":     Compacted{},
 	"ended":         Ended{},
+	"detached":      Detached{},
+	"settled":       Settled{},
+	"resumed":       Resumed{},
 	"rewound":       Rewound{},
 	"undo_settled":  UndoSettled{},
 }

@@ -15,8 +15,11 @@ import (
 // Lead is the agent name of a chat's own run.
 const Lead = "lead"
 
-// TaskTool is the tool by which a run delegates.
-const TaskTool = "task"
+// TaskTool is the tool by which a run delegates. A call to BatchTool is logged as one such call for each task.
+const (
+	TaskTool  = "task"
+	BatchTool = "task_batch"
+)
 
 // CompactCommand is the message that has a chat's history replaced by a summary.
 const CompactCommand = "/compact"
@@ -40,6 +43,29 @@ type Opened struct {
 	Title     string `json:"title,omitempty"`
 	Parent    string `json:"parent,omitempty"`
 	Workspace string `json:"workspace"`
+	Kind      Kind   `json:"kind,omitempty"`
+	// Terms are what a delegation asked for besides its prompt.
+	Terms Terms `json:"terms,omitzero"`
+	// Unlisted keeps a chat out of the list of chats.
+	Unlisted bool `json:"unlisted,omitempty"`
+}
+
+// Kind says what does a run's work. The empty one is a model.
+type Kind string
+
+// The kinds of run that need no model.
+const (
+	// Errand is one slow tool call.
+	Errand Kind = "errand"
+	// Reported is another program's work, of which it tells Drover.
+	Reported Kind = "reported"
+)
+
+// Terms say how a subagent is to run.
+type Terms struct {
+	Model       string `json:"model,omitempty"`
+	ProjectPath string `json:"project_path,omitempty"`
+	Isolated    bool   `json:"isolated,omitempty"`
 }
 
 // Configured changes a chat's settings. An empty field keeps its value.
@@ -57,6 +83,11 @@ type Asked struct {
 	Images     [][]byte `json:"images,omitempty"`
 	// Background is what a subagent is told besides its task, such as the previous exchange.
 	Background string `json:"background,omitempty"`
+	// Results are those of the jobs that ended since the lead's last turn. Briefing marks a turn begun for them alone.
+	Results  []JobResult `json:"results,omitempty"`
+	Briefing bool        `json:"briefing,omitempty"`
+	// Branch is where the workspace's git checkout stood.
+	Branch string `json:"branch,omitempty"`
 }
 
 // Queued holds a message until the lead is free.
@@ -142,6 +173,8 @@ type Call struct {
 	Subject string          `json:"subject,omitempty"`
 	// Background goes to the subagent of a delegation that Drover made, beside its task.
 	Background string `json:"background,omitempty"`
+	// Batched marks a task of a batch, whose report is cut to the setting's length.
+	Batched bool `json:"batched,omitempty"`
 }
 
 // Decided records the user's answer to an approval.
@@ -156,7 +189,8 @@ type Decided struct {
 type CallStarted struct {
 	Call string `json:"call"`
 	// Run is the subagent's run, for a delegation.
-	Run string `json:"run,omitempty"`
+	Run     string          `json:"run,omitempty"`
+	Effects []policy.Effect `json:"effects,omitempty"`
 }
 
 // Outcome is how a call ended.
@@ -185,6 +219,8 @@ type CallFinished struct {
 	Ran bool `json:"ran,omitempty"`
 	// Needs lists the tools that were denied for want of anyone to ask, and that --allow would have let run.
 	Needs []string `json:"needs,omitempty"`
+	// Branch is where the git checkout stood after a job's call that may have moved it.
+	Branch string `json:"branch,omitempty"`
 	// Report and Receipt are how a delegation ended and what it did.
 	Report  *Ended   `json:"report,omitempty"`
 	Receipt *Receipt `json:"receipt,omitempty"`

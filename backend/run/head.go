@@ -14,6 +14,8 @@ type Head struct {
 	Model     string      `json:"model,omitempty"`
 	Mode      policy.Mode `json:"mode,omitempty"`
 	UpdatedAt time.Time   `json:"updated_at"`
+	HasJobs   bool        `json:"has_jobs,omitempty"`
+	OpenJobs  int         `json:"open_jobs,omitempty"`
 }
 
 // After is the head as an event leaves it.
@@ -23,6 +25,10 @@ func (h Head) After(event Event) Head {
 		h.Opened, h.UpdatedAt = body, event.At
 	case Configured:
 		h.Title, h.Model, h.Mode = cmp.Or(body.Title, h.Title), cmp.Or(body.Model, h.Model), cmp.Or(body.Mode, h.Mode)
+	case Detached:
+		h.HasJobs, h.OpenJobs, h.UpdatedAt = true, h.OpenJobs+1, event.At
+	case Settled:
+		h.OpenJobs, h.UpdatedAt = h.OpenJobs-1, event.At
 	case Asked, Ended:
 		h.UpdatedAt = event.At
 	}

@@ -23,6 +23,7 @@ const (
 	NoRoom       ProblemCode = "context"
 	HitLimit     ProblemCode = "limit"
 	Interrupted  ProblemCode = "interrupted"
+	NotSaved     ProblemCode = "not_saved"
 	Other        ProblemCode = "other"
 )
 

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"time"
+
+	"drover/backend/policy"
 )
 
 // State is a run's log, folded.
@@ -17,6 +19,11 @@ type State struct {
 	Abandoned []*Turn
 	// Rows is the transcript.
 	Rows []Row
+	// Jobs lists a lead's, oldest first, and Undelivered the results that no turn has carried yet.
+	Jobs        []*Job
+	Undelivered []JobResult
+
+	jobOf map[string]*Job
 }
 
 // Turn is one message and all that was done about it.
@@ -31,8 +38,12 @@ type Turn struct {
 	End       *Ended
 	StartedAt time.Time
 	EndedAt   time.Time
+	// Attempts counts the times that work on the turn began since it last made progress.
+	Attempts int
 
 	firstRow int
+	// discarded holds the requests of what resuming took back.
+	discarded []Request
 }
 
 // Step is a reply with the state of its calls, or else a note.
@@ -49,6 +60,9 @@ type CallState struct {
 	Origin  Origin
 	Started bool
 	Run     string
+	// Effects are those with which it was last started.
+	Effects   []policy.Effect
+	StartedAt time.Time
 	// Objection is the reason that the user gave for denying it.
 	Objection string
 	Result    *CallFinished
@@ -69,7 +83,7 @@ type Row struct {
 
 // Fold replays a log.
 func Fold(id string, log []Event) *State {
-	state := &State{Head: Head{ID: id}}
+	state := &State{Head: Head{ID: id}, jobOf: map[string]*Job{}}
 	for _, event := range log {
 		state.Apply(event)
 	}
@@ -139,6 +153,7 @@ func (b Withdrawn) apply(s *State, _ Event) {
 
 func (b Asked) apply(s *State, e Event) {
 	Withdrawn{b.ID}.apply(s, e)
+	s.deliver(b.Results)
 	turn := &Turn{Seq: e.Seq, Asked: b, StartedAt: e.At, firstRow: len(s.Rows)}
 	if previous := s.Turn(); previous != nil {
 		turn.Prepared, turn.Keep, turn.Summary = previous.Prepared, previous.Keep, previous.Summary
@@ -147,9 +162,13 @@ func (b Asked) apply(s *State, e Event) {
 	s.addRow(Row{})
 }
 
-func (b Prepared) apply(s *State, _ Event) { s.Turn().Prepared = b }
+func (b Prepared) apply(s *State, _ Event) {
+	s.Turn().Prepared = b
+	s.Turn().Attempts++
+}
 
 func (b Replied) apply(s *State, _ Event) {
+	s.Turn().Attempts = 0
 	step := &Step{Replied: b}
 	s.addStep(step)
 	for _, call := range b.Calls {
@@ -159,16 +178,21 @@ func (b Replied) apply(s *State, _ Event) {
 	}
 }
 
-func (b Decided) apply(s *State, _ Event) { s.touchCall(b.Call).Objection = b.Reason }
+func (b Decided) apply(s *State, _ Event) {
+	if b.Call != "" { // a question about the run itself has none
+		s.touchCall(b.Call).Objection = b.Reason
+	}
+}
 
-func (b CallStarted) apply(s *State, _ Event) {
+func (b CallStarted) apply(s *State, e Event) {
 	call := s.touchCall(b.Call)
-	call.Started, call.Run = true, b.Run
+	call.Started, call.StartedAt, call.Run, call.Effects = true, e.At, b.Run, b.Effects
 }
 
 func (b CallFinished) apply(s *State, e Event) {
 	call := s.touchCall(b.Call)
 	call.Result, call.EndedAt = &b, e.At
+	s.Turn().Branch = cmp.Or(b.Branch, s.Turn().Branch)
 }
 
 func (b Noted) apply(s *State, _ Event) { s.addStep(&Step{Note: &b}) }
@@ -184,6 +208,7 @@ func (b Ended) apply(s *State, e Event) {
 
 func (b Rewound) apply(s *State, _ Event) {
 	first := slices.IndexFunc(s.Turns, func(t *Turn) bool { return t.Seq == b.To })
+	s.abandonJobs(b.To)
 	s.Abandoned = append(s.Abandoned, s.Turns[first:]...)
 	s.Rows = s.Rows[:s.Turns[first].firstRow]
 	s.Turns = s.Turns[:first]

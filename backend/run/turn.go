@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -90,7 +91,7 @@ func (t *Turn) Needs() []string {
 
 // Requests lists every model request of the turn.
 func (t *Turn) Requests() []Request {
-	var requests []Request
+	requests := slices.Clone(t.discarded)
 	for _, step := range t.Steps {
 		requests = append(requests, step.Requests...)
 	}
@@ -109,6 +110,11 @@ func (t *Turn) Answer() string {
 		}
 	}
 	var parts []string
+	if t.Briefing {
+		for _, result := range t.Results {
+			parts = append(parts, "**"+result.Agent+"**: "+result.Title+"\n\n"+cmp.Or(result.Excerpt, result.Account))
+		}
+	}
 	for _, call := range reports {
 		report := call.Result.Report.Answer
 		if len(reports) > 1 {

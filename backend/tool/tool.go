@@ -54,6 +54,8 @@ type Plan struct {
 	Diff string
 	// Reason tells that person why approval is needed, where the call alone does not.
 	Reason string
+	// Job, if set, is the title under which a lead's call runs in the background. Run must then be safe to repeat.
+	Job string
 	// Run performs the call and reports output as it appears. An error is a failed call, written for the model.
 	Run func(ctx context.Context, output func(text string)) (Result, error)
 }

@@ -27,6 +27,7 @@ var verbs = map[string]struct{ wants, doing, done string }{
 	"memory_list":      {"list memories", "List memories", "Listed memories"},
 	"memory_ingest":    {"remember", "Remember", "Remembered"},
 	"knowledge_ingest": {"index", "Index", "Indexed"},
+	"add_model":        {"add the model", "Add the model", "Added the model"},
 	run.TaskTool:       {"delegate to", "Delegate to", "Delegated to"},
 }
 

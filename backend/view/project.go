@@ -23,7 +23,7 @@ func OfRun(state *run.State) Run {
 		shown.Status, shown.EndedAt, shown.Problem = string(turn.End.Status), new(turn.EndedAt), problemOf(turn.End.Problem)
 	}
 	if state.Parent != "" {
-		shown.Title = state.Title
+		shown.Title, shown.Parent, shown.NoModel = state.Title, state.Parent, state.Kind != ""
 		if turn.End != nil {
 			shown.Report = turn.End.Answer
 		}
@@ -39,6 +39,7 @@ func OfRow(state *run.State, index int) Item {
 		item.End = endOf(row.Turn)
 	case row.Step == nil:
 		item.Message = &Message{ID: row.Turn.ID, Text: row.Turn.Text, Attachment: row.Turn.Attachment, Images: len(row.Turn.Images)}
+		item.Message.Results, item.Message.Briefing = resultsOf(row.Turn), row.Turn.Briefing
 	case row.Call != nil:
 		item.Call = callOf(row.Call)
 	case row.Step.Note != nil && row.Step.Note.Kind == run.Steering:

@@ -31,6 +31,11 @@ type Run struct {
 	Agent       string     `json:"agent" doc:"The lead's is lead."`
 	Color       string     `json:"color,omitempty" enum:"blue,green,teal,purple,pink,orange,yellow,red"`
 	Title       string     `json:"title,omitempty" doc:"A subagent's task in a few words."`
+	Parent      string     `json:"parent,omitempty" doc:"The run that delegated to it."`
+	Job         string     `json:"job,omitempty" doc:"Its id as a job, if it is or was one."`
+	NoModel     bool       `json:"no_model,omitempty" doc:"Work that needs no model, and so has no runtime."`
+	Awaited     bool       `json:"awaited,omitempty" doc:"The lead waits for it, so it can be moved to the background."`
+	Resumable   bool       `json:"resumable,omitempty"`
 	Runtime     Runtime    `json:"runtime"`
 	Status      string     `json:"status" enum:"idle,running,completed,partial,denied,failed,stopped"`
 	Step        int        `json:"step" doc:"Model turns taken so far."`
@@ -80,10 +85,12 @@ type Item struct {
 
 // Message is what the user sent, or a subagent's task.
 type Message struct {
-	ID         string `json:"id"`
-	Text       string `json:"text"`
-	Attachment string `json:"attachment,omitempty" doc:"Piped input."`
-	Images     int    `json:"images,omitempty" doc:"How many it carries."`
+	ID         string      `json:"id"`
+	Text       string      `json:"text"`
+	Attachment string      `json:"attachment,omitempty" doc:"Piped input."`
+	Images     int         `json:"images,omitempty" doc:"How many it carries."`
+	Results    []JobResult `json:"results,omitempty" doc:"The jobs whose results came with it."`
+	Briefing   bool        `json:"briefing,omitempty" doc:"Drover began this turn for those results, and the user wrote nothing."`
 }
 
 // Reply is a model's text, in Markdown.
@@ -132,7 +139,7 @@ type End struct {
 
 // Problem is why a turn did not complete. Message says what to do next.
 type Problem struct {
-	Code    string `json:"code" enum:"host_down,no_model,model_missing,settings,context,limit,interrupted,other"`
+	Code    string `json:"code" enum:"host_down,no_model,model_missing,settings,context,limit,interrupted,not_saved,other"`
 	Message string `json:"message"`
 	Model   string `json:"model,omitempty" doc:"The missing model."`
 	Agent   string `json:"agent,omitempty" doc:"The subagent that needs it. The lead's model can stand in."`

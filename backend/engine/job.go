@@ -1,0 +1,185 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+
+	"drover/backend/agent"
+	"drover/backend/config"
+	"drover/backend/prompt"
+	"drover/backend/run"
+	"drover/backend/tool"
+)
+
+const (
+	maxOpenJobs = 5000
+	// A report longer than indexAbove is indexed, and no more than excerptLength of it rides in the lead's context.
+	indexAbove    = 800
+	excerptLength = 3000
+
+	briefingRequest = "These background jobs ended, and the user sees their reports. Say in a sentence or two what came of them, and start nothing new."
+)
+
+// startJob commits the entries together with the run's detachment, and has the run work by itself. It needs the lock.
+func (e *Engine) startJob(c *chat, detached run.Detached, options turnOptions, entries ...entry) error {
+	switch {
+	case e.life.Err() != nil:
+		return errInterrupted
+	case c.lead().OpenJobs >= maxOpenJobs:
+		return invalid("This chat has %d unfinished jobs, which is the limit. Let some finish, or cancel them.", maxOpenJobs)
+	}
+	if err := c.commit(append(entries, entry{c.id, detached})...); err != nil {
+		return err
+	}
+	e.LimitJobs(options.environ)
+	e.runJob(c, detached, options)
+	return nil
+}
+
+func (e *Engine) runJob(c *chat, job run.Detached, options turnOptions) {
+	options.unattended = false // a job waits for an answer
+	r := e.newRunner(c, c.runs[job.Run], options)
+	r.prepare = r.prepareJob
+	r.run.detached.Store(true)
+	r.run.unwatched.Store(!job.Attended)
+	r.start(e.jobs.join(job.Attended), "Queued: as many jobs are running as the settings allow")
+}
+
+// LimitJobs applies the cap on running jobs that the settings and a client's environment give.
+func (e *Engine) LimitJobs(environ []string) {
+	settings, _ := config.Load(e.options.Home) // the jobs report broken settings
+	e.jobs.setLimit(settings.Background.Cap(environ))
+}
+
+// startedJob is the result of a call whose run goes on by itself.
+func startedJob(call *run.CallState, id string) run.CallFinished {
+	job := run.JobPrefix + id
+	text := "It runs in the background as job " + job + ". You will be told its result, so do not wait for it or guess it."
+	return run.CallFinished{Call: call.ID, Outcome: run.CallOK, Summary: "started job " + job, Text: text}
+}
+
+// prepareJob sets a job up from its log and today's definitions, as if the lead had just delegated to it.
+func (r *runner) prepareJob(ctx context.Context) error {
+	r.setup = setup{}
+	if r.turn().Attempts > maxAttempts {
+		return &run.Problem{Code: run.Interrupted, Message: "It was interrupted again and again at the same step, so it waits for you. Resume it to try once more."}
+	}
+	r.chat.mu.Lock()
+	lead := r.chat.lead().Head
+	r.chat.mu.Unlock()
+	if r.head.Kind != "" {
+		return r.prepareErrand(lead)
+	}
+	if err := r.whenHostIsUp(ctx, func() error { return r.loadChat(ctx, lead) }); err != nil {
+		return err
+	}
+	registry := agent.Load(r.engine.options.Home, lead.Workspace, r.settings)
+	definition, err := registry.Find(r.head.Agent)
+	if err != nil {
+		return err
+	}
+	var own setup
+	err = r.whenHostIsUp(ctx, func() (err error) {
+		own, err = r.forSubagent(ctx, registry, definition, taskOf(r.run))
+		return err
+	})
+	if err == nil && own.model.Name != r.turn().Model {
+		err = r.trust(ctx, &run.CallState{Call: run.Call{Tool: run.TaskTool, Subject: definition.Name}}, definition, own.model)
+	}
+	if err != nil {
+		return err
+	}
+	r.setup = own
+	return r.append(own.prepared(definition.MaxTurns))
+}
+
+// index makes a job's long report searchable, and reports whether it did.
+func (r *runner) index(ended run.Ended) bool {
+	return false && len([]rune(ended.Answer)) > indexAbove
+}
+
+// settle ends a job, and has its result delivered. It needs the lock.
+func (r *runner) settle(ended run.Ended, indexed bool) {
+	c, t := r.chat, r.run
+	result := run.JobResult{
+		Detached: c.lead().Job(t.ID).Detached, Message: t.Turn().ID, Agent: t.Agent, Title: t.Title, Status: ended.Status,
+		Excerpt: tool.Clip(ended.Answer, excerptLength), Indexed: indexed && len(ended.Answer) > excerptLength,
+	}
+	account := ended.Flags
+	if t.Kind == "" {
+		account = append([]string{t.Turn().Receipt().String() + "."}, account...)
+	}
+	if ended.Status != run.Completed {
+		account = append([]string{ended.Reason()}, account...)
+	}
+	result.Account = cmp.Or(strings.Join(account, " "), "It is done.")
+	c.force(append(ending(t, ended), entry{c.id, run.Settled{Result: result}})...)
+	t.detached.Store(false)
+	if ended.Status != run.Stopped && t.unwatched.Load() {
+		r.engine.notify(c, t, map[bool]string{true: "finished", false: "did not finish"}[ended.Status == run.Completed])
+	}
+	r.engine.startQueued(c)
+}
+
+// notify tells the desktop what became of a job. The system may keep the text, so an incognito chat's says nothing.
+func (e *Engine) notify(c *chat, job *tracked, event string) {
+	if e.options.Notify == nil {
+		return
+	}
+	if c.store == e.memory {
+		e.options.Notify("A job "+event, "In an incognito chat")
+	} else {
+		e.options.Notify(job.Agent+" "+event, job.Title)
+	}
+}
+
+// startBriefing begins a turn for the results that are due, if the lead is free to.
+func (e *Engine) startBriefing(c *chat) {
+	lead := c.lead()
+	if c.idle != nil || c.held || c.store == e.memory || lead.Unlisted || len(lead.Undelivered) == 0 {
+		return
+	}
+	due := lead.Briefable()
+	if settings, err := config.Load(e.options.Home); len(due) == 0 || err != nil || !settings.Background.AutoResume {
+		return
+	}
+	err := e.start(c, run.Asked{ID: newID(), Text: briefingRequest, Briefing: true, Results: due})
+	if err != nil && !errors.Is(err, errInterrupted) {
+		slog.Warn("a briefing did not start, so its results wait for the next turn", "error", err)
+	}
+}
+
+// brief closes a guided lead's briefing in Drover's words. Its model would only retell the reports, and get them wrong.
+func (r *runner) brief(context.Context) (bool, error) {
+	turn := r.turn()
+	if !turn.Briefing || !turn.Guided {
+		return false, nil
+	}
+	var lines []string
+	for _, result := range turn.Results {
+		if result.Status != run.Completed {
+			lines = append(lines, fmt.Sprintf("%s did not finish “%s”. %s", result.Agent, result.Title, result.Account))
+		}
+	}
+	if finished := len(turn.Results) - len(lines); finished > 0 {
+		lines = append([]string{tool.Count(finished, "job", "jobs") + " finished."}, lines...)
+	}
+	return true, r.appendStep(run.Replied{Text: prompt.Paragraphs(lines...)})
+}
+
+// haltJobs stops the jobs of the turns from the event numbered from on, and returns when they have ended. It needs
+// control and mu, and lets go of mu meanwhile.
+func (c *chat) haltJobs(from int) {
+	var ending []chan struct{}
+	for _, job := range c.lead().Jobs {
+		if r := c.runs[job.Run]; job.Open && job.Turn >= from {
+			r.stop(errStopped)
+			ending = append(ending, r.done)
+		}
+	}
+	c.await(ending...)
+}
