@@ -52,6 +52,7 @@ func register(mux *http.ServeMux, services Services) huma.API {
 	services.registerFeed(api)
 	services.registerChats(api)
 	services.registerRuns(api)
+	services.registerJobs(api)
 	services.registerApprovals(api)
 	services.registerModels(api)
 	services.registerSettings(api)

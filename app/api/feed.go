@@ -17,7 +17,7 @@ import (
 type Changes struct {
 	Cursor string           `json:"cursor" doc:"Send this with the next call. Send none after switching to another chat."`
 	Reset  bool             `json:"reset,omitempty" doc:"This is a whole snapshot, so drop what you hold."`
-	Topics []feed.Topic     `json:"topics,omitempty" enum:"agents,chats,grants,jobs,memories,models,servers,settings,workflows" doc:"Listings to fetch again."`
+	Topics []feed.Topic     `json:"topics,omitempty" enum:"agents,chats,drafts,grants,jobs,memories,models,servers,settings,workflows" doc:"Listings to fetch again."`
 	Update *view.ChatUpdate `json:"update,omitempty"`
 	Gone   bool             `json:"gone,omitempty" doc:"The chat does not exist any more."`
 }

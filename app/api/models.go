@@ -2,12 +2,15 @@ package api
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"net/http"
+	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"drover/backend/check"
+	"drover/backend/engine"
 	"drover/backend/models"
 )
 
@@ -20,6 +23,7 @@ func (h OllamaHost) environ() []string { return []string{"OLLAMA_HOST=" + h.Olla
 
 // NewModel asks for a model to be added.
 type NewModel struct {
+	Chat    string   `json:"chat,omitempty" doc:"A chat to show the download in, and to tell when it ends."`
 	Source  string   `json:"source" doc:"A name in Ollama's library, a Hugging Face repository, or the absolute path of a GGUF file or a folder."`
 	Environ []string `json:"environ,omitempty" doc:"The client's environment. It is never stored."`
 }
@@ -49,8 +53,7 @@ func (s Services) registerModels(api huma.API) {
 
 	route(api, http.MethodPost, "/models", "Begin to add a model",
 		func(ctx context.Context, in *struct{ Body NewModel }) (models.Download, error) {
-			download, err := s.Models.Add(ctx, in.Body.Source, in.Body.Environ)
-			return download, withRefusal(err)
+			return s.addModel(ctx, in.Body)
 		})
 
 	action(api, http.MethodDelete, "/models", "Remove a model",
@@ -92,6 +95,23 @@ func (s Services) registerModels(api huma.API) {
 		func(ctx context.Context, in *OllamaHost) error {
 			return withRefusal(s.Models.EnsureRunning(ctx, in.environ()...))
 		})
+}
+
+// addModel begins the download itself, so that a bad source is refused at once, and has a job follow it.
+func (s Services) addModel(ctx context.Context, model NewModel) (models.Download, error) {
+	running := s.Models.Downloads()
+	download, err := s.Models.Add(ctx, model.Source, model.Environ)
+	if err != nil || slices.ContainsFunc(running, func(d models.Download) bool { return d.ID == download.ID }) {
+		return download, withRefusal(err)
+	}
+	args, _ := json.Marshal(models.Addition{Source: download.Source}) // a string always encodes
+	_, err = s.Engine.StartErrand(engine.Errand{
+		Chat: model.Chat, Label: "download", Title: download.Source, Tool: models.AddTool, Args: args, Environ: model.Environ,
+	})
+	if err != nil {
+		s.Models.Cancel(download.ID)
+	}
+	return download, err
 }
 
 func withRefusal(err error) error {

@@ -17,15 +17,21 @@ import (
 
 // Settings is the settings file with its defaults filled in, and the lead's persona.
 type Settings struct {
-	ModelName         string          `json:"model_name" doc:"Empty picks an installed model."`
-	BaseURL           string          `json:"base_url" doc:"Empty means OLLAMA_HOST, else Ollama's default."`
-	ContextWindow     config.Window   `json:"context_window" doc:"Tokens; 0 lets the engine pick, and -1 is max."`
-	Effort            llm.Effort      `json:"effort" enum:"off,low,medium,high"`
-	Guidance          config.Guidance `json:"guidance" enum:"auto,on,off"`
-	Sampling          llm.Sampling    `json:"sampling"`
-	DelegationEnabled bool            `json:"delegation_enabled"`
-	Mode              policy.Mode     `json:"mode" enum:"read-only,ask,auto" doc:"The mode of a new chat."`
-	Persona           string          `json:"persona" doc:"The text of SOUL.md."`
+	ModelName         string              `json:"model_name" doc:"Empty picks an installed model."`
+	BaseURL           string              `json:"base_url" doc:"Empty means OLLAMA_HOST, else Ollama's default."`
+	ContextWindow     config.Window       `json:"context_window" doc:"Tokens; 0 lets the engine pick, and -1 is max."`
+	Effort            llm.Effort          `json:"effort" enum:"off,low,medium,high"`
+	Guidance          config.Guidance     `json:"guidance" enum:"auto,on,off"`
+	Sampling          llm.Sampling        `json:"sampling"`
+	DelegationEnabled bool                `json:"delegation_enabled"`
+	MaxConcurrency    int                 `json:"max_concurrency"`
+	OutputTruncate    int                 `json:"output_truncate"`
+	AutoResume        bool                `json:"auto_resume"`
+	MaxJobs           int                 `json:"max_jobs"`
+	WebSearch         config.SearchEngine `json:"web_search" enum:"duckduckgo,searxng,ollama"`
+	SearXNGURL        string              `json:"searxng_url"`
+	Mode              policy.Mode         `json:"mode" enum:"read-only,ask,auto" doc:"The mode of a new chat."`
+	Persona           string              `json:"persona" doc:"The text of SOUL.md."`
 
 	Path          string          `json:"path"`
 	InheritedFrom string          `json:"inherited_from,omitempty" doc:"The file that the model's values come from, if not ours."`
@@ -35,16 +41,22 @@ type Settings struct {
 
 // SettingsChange holds only the settings to change.
 type SettingsChange struct {
-	ModelName         *string          `json:"model_name,omitempty"`
-	BaseURL           *string          `json:"base_url,omitempty"`
-	ContextWindow     *config.Window   `json:"context_window,omitempty"`
-	Effort            *llm.Effort      `json:"effort,omitempty" enum:"off,low,medium,high"`
-	Guidance          *config.Guidance `json:"guidance,omitempty" enum:"auto,on,off"`
-	Sampling          llm.Sampling     `json:"sampling,omitzero" required:"false"`
-	UnsetSampling     []string         `json:"unset_sampling,omitempty" enum:"temperature,top_p,min_p,top_k,presence_penalty,repeat_penalty" doc:"Options to leave to the model again."`
-	DelegationEnabled *bool            `json:"delegation_enabled,omitempty"`
-	Mode              *policy.Mode     `json:"mode,omitempty" enum:"read-only,ask,auto"`
-	Persona           *string          `json:"persona,omitempty" maxLength:"200000"`
+	ModelName         *string              `json:"model_name,omitempty"`
+	BaseURL           *string              `json:"base_url,omitempty"`
+	ContextWindow     *config.Window       `json:"context_window,omitempty"`
+	Effort            *llm.Effort          `json:"effort,omitempty" enum:"off,low,medium,high"`
+	Guidance          *config.Guidance     `json:"guidance,omitempty" enum:"auto,on,off"`
+	Sampling          llm.Sampling         `json:"sampling,omitzero" required:"false"`
+	UnsetSampling     []string             `json:"unset_sampling,omitempty" enum:"temperature,top_p,min_p,top_k,presence_penalty,repeat_penalty" doc:"Options to leave to the model again."`
+	DelegationEnabled *bool                `json:"delegation_enabled,omitempty"`
+	MaxConcurrency    *int                 `json:"max_concurrency,omitempty"`
+	OutputTruncate    *int                 `json:"output_truncate,omitempty"`
+	AutoResume        *bool                `json:"auto_resume,omitempty"`
+	MaxJobs           *int                 `json:"max_jobs,omitempty"`
+	WebSearch         *config.SearchEngine `json:"web_search,omitempty" enum:"duckduckgo,searxng,ollama"`
+	SearXNGURL        *string              `json:"searxng_url,omitempty"`
+	Mode              *policy.Mode         `json:"mode,omitempty" enum:"read-only,ask,auto"`
+	Persona           *string              `json:"persona,omitempty" maxLength:"200000"`
 }
 
 func (s Services) registerSettings(api huma.API) {
@@ -72,6 +84,12 @@ func (s Services) readSettings() Settings {
 		Guidance:          loaded.Model.Guidance,
 		Sampling:          loaded.Model.Sampling,
 		DelegationEnabled: loaded.Delegation.Enabled,
+		MaxConcurrency:    loaded.Delegation.MaxConcurrency,
+		OutputTruncate:    loaded.Delegation.OutputTruncate,
+		AutoResume:        loaded.Background.AutoResume,
+		MaxJobs:           loaded.Background.MaxConcurrency,
+		WebSearch:         loaded.Web.Search,
+		SearXNGURL:        loaded.Web.SearXNGURL,
 		Mode:              loaded.Permissions.Mode,
 		Persona:           persona,
 		Path:              config.SettingsPath(s.Home),
@@ -87,9 +105,18 @@ func (s Services) readSettings() Settings {
 func (s Services) changeSettings(change SettingsChange) error {
 	modelEdits := change.modelEdits()
 	edits := appendEdit(modelEdits, config.DelegationEnabled, change.DelegationEnabled)
+	edits = appendEdit(edits, config.MaxConcurrency, change.MaxConcurrency)
+	edits = appendEdit(edits, config.OutputTruncate, change.OutputTruncate)
+	edits = appendEdit(edits, config.AutoResume, change.AutoResume)
+	edits = appendEdit(edits, config.MaxJobs, change.MaxJobs)
+	edits = appendEdit(edits, config.WebSearch, change.WebSearch)
+	edits = appendEdit(edits, config.SearXNGURL, change.SearXNGURL)
 	edits = appendEdit(edits, config.PermissionsMode, change.Mode)
 	if err := config.Save(s.Home, edits...); err != nil {
 		return err
+	}
+	if change.MaxJobs != nil {
+		s.Engine.LimitJobs(nil)
 	}
 	topics := []feed.Topic{feed.Settings}
 	if len(modelEdits) > 0 {

@@ -55,7 +55,9 @@ func (a *activity) showCall(runs transcript, agent string, call *view.Call, befo
 	if before == unseen {
 		a.screen.line(callLine(agent, call))
 	}
-	a.show(runs, runs[call.Run])
+	if child := runs[call.Run]; child.Job == "" {
+		a.show(runs, child)
+	}
 	if !settled(call) {
 		return begun
 	}
@@ -70,7 +72,7 @@ func (a *activity) showLive(runs transcript, ids []string) {
 	var wait string
 	for _, id := range slices.Backward(ids) {
 		live := runs[id].Live
-		if live == nil {
+		if live == nil || runs[id].Job != "" {
 			continue
 		}
 		if a.screen.stream(id, live.Text) {

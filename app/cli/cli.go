@@ -31,6 +31,18 @@ const (
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit status %d", c) }
 
+// exitFor is the exit status of work that ended so, or nil if it completed.
+func exitFor(status string) error {
+	switch status {
+	case "completed":
+		return nil
+	case "partial", "denied":
+		return exitPartial
+	default:
+		return exitFailed
+	}
+}
+
 // usageError is a mistake in how the command was called.
 type usageError struct{ error }
 
@@ -48,6 +60,7 @@ func Main(page fs.FS) int {
 		agentsCommand(),
 		modelsCommand(),
 		runCommand(),
+		jobsCommand(),
 		chatsCommand(),
 		serveCommand(page),
 		quitCommand(),

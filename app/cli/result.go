@@ -57,7 +57,7 @@ func (r *runResult) add(runs transcript, run view.Run) {
 	}
 	r.Runs = append(r.Runs, summary)
 	for _, item := range run.Items {
-		if item.Call != nil && item.Call.Run != "" {
+		if item.Call != nil && item.Call.Run != "" && runs[item.Call.Run].Job == "" {
 			r.add(runs, runs[item.Call.Run])
 		}
 	}
@@ -90,10 +90,7 @@ func (r *runner) conclude(result runResult, failure error) error {
 		return failure
 	}
 	r.advise(result)
-	if result.Status == "partial" || result.Status == "denied" {
-		return exitPartial
-	}
-	return exitFailed
+	return exitFor(result.Status)
 }
 
 // advise prints the command that takes the turn further.

@@ -16,7 +16,7 @@ import (
 type runFlags struct {
 	agent, model, mode, dir, chat string
 	allow, images                 []string
-	retry, leadModel              bool
+	retry, leadModel, background  bool
 }
 
 func runCommand() *cobra.Command {
@@ -32,6 +32,9 @@ func runCommand() *cobra.Command {
 		Args: func(_ *cobra.Command, args []string) error { return flags.check(args) },
 		RunE: withClient(func(cmd *cobra.Command, drover *client.Client, args []string) error {
 			r := &runner{cmd: cmd, engine: drover, flags: flags, keyboard: openKeyboard()}
+			if flags.background {
+				return r.startJob(strings.Join(args, " "))
+			}
 			result, err := r.run(strings.Join(args, " "))
 			return r.conclude(result, err)
 		}),
@@ -44,6 +47,7 @@ func runCommand() *cobra.Command {
 	set.StringArrayVar(&flags.images, "image", nil, "attach this PNG, JPEG or WebP `file`; can be repeated")
 	set.StringVar(&flags.dir, "dir", "", "the `folder` to work in (default: the current one)")
 	set.StringVar(&flags.chat, "chat", "", "continue the chat with this `id`")
+	set.BoolVar(&flags.background, "background", false, "start a job and print its id")
 	set.BoolVar(&flags.retry, "retry", false, "send the chat's last message again, in place of a prompt")
 	set.BoolVar(&flags.leadModel, "lead-model", false, "let a subagent whose model is missing use the lead's")
 	return command
@@ -53,6 +57,8 @@ func (f runFlags) check(args []string) error {
 	switch {
 	case !slices.Contains([]string{"", "read-only", "ask", "auto"}, f.mode):
 		return usagef("There is no mode %q. Use read-only, ask or auto.", f.mode)
+	case f.retry && f.background:
+		return usagef("A job is resumed, not retried. Use: drover jobs resume ID")
 	case f.retry && f.chat == "":
 		return usagef("Name the chat to retry with --chat ID.")
 	case f.retry && len(args) > 0:
@@ -84,9 +90,7 @@ func (r *runner) run(prompt string) (runResult, error) {
 	steady := context.WithoutCancel(ctx)
 	id, err := r.engine.Send(steady, r.chat, message)
 	if err != nil {
-		if r.flags.chat == "" && r.engine.DeleteChat(steady, r.chat) == nil {
-			r.chat = ""
-		}
+		r.dropNewChat(steady)
 		return runResult{}, asUsage(err)
 	}
 	r.cmd.PrintErrln("chat:", r.chat)
@@ -102,6 +106,13 @@ func (r *runner) run(prompt string) (runResult, error) {
 		if id, err = r.engine.Send(steady, r.chat, message); err != nil {
 			return result, err
 		}
+	}
+}
+
+// dropNewChat deletes a chat that was made for a message which was then refused.
+func (r *runner) dropNewChat(ctx context.Context) {
+	if r.flags.chat == "" && r.engine.DeleteChat(ctx, r.chat) == nil {
+		r.chat = ""
 	}
 }
 

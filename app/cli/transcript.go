@@ -35,7 +35,9 @@ func settled(call *view.Call) bool {
 }
 
 // speaksForItself reports whether a call started a subagent, whose receipt is then its outcome.
-func speaksForItself(runs transcript, call *view.Call) bool { return runs[call.Run].EndedAt != nil }
+func speaksForItself(runs transcript, call *view.Call) bool {
+	return runs[call.Run].EndedAt != nil && runs[call.Run].Job == ""
+}
 
 func activityLine(mark, agent, text string) string {
 	return fmt.Sprintf("%s [%s] %s", mark, oneLine(agent), oneLine(text))

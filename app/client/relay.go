@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"path"
+	"regexp"
 	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -19,6 +19,8 @@ type Relay struct {
 	Workspace string
 }
 
+var startsRun = regexp.MustCompile(`^/api/chats/[^/]+/(messages|background)$`)
+
 // Forward answers every request, and words its own failures as the API does.
 func (r Relay) Forward(ctx context.Context, method, target string, body []byte) Response {
 	address, err := url.ParseRequestURI(target)
@@ -28,7 +30,7 @@ func (r Relay) Forward(ctx context.Context, method, target string, body []byte) 
 	if method == http.MethodGet && address.Path == "/api/client" {
 		return jsonResponse(http.StatusOK, map[string]string{"workspace": r.Workspace})
 	}
-	if isMessage, _ := path.Match("/api/chats/*/messages", address.Path); isMessage && method == http.MethodPost {
+	if startsRun.MatchString(address.Path) && method == http.MethodPost {
 		body = withEnviron(body)
 	}
 	response, err := r.Client.do(ctx, method, target, body)

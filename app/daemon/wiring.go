@@ -6,6 +6,7 @@ import (
 	"log"
 
 	"drover/app/api"
+	"drover/app/notify"
 	"drover/backend/check"
 	"drover/backend/config"
 	"drover/backend/engine"
@@ -31,6 +32,8 @@ func assemble(ctx context.Context, home string) (*parts, error) {
 			return startedHost{ollama.New(ollama.Address(settings.Model.BaseURL, environ)), manager, environ}
 		},
 		Tools:      func(mode policy.Mode) []tool.Tool { return builtin.Tools(home, mode) },
+		Errands:    []tool.Tool{manager.Errand()},
+		Notify:     notify.Send,
 		CallsTools: checked.CallsTools,
 	})
 	if err != nil {
@@ -49,7 +52,7 @@ func (p *parts) busy() bool { return p.Engine.Busy() || p.Models.Busy() || p.Che
 
 func (p *parts) close() error {
 	p.Checks.Close()
-	p.Models.Close()
+	defer p.Models.Close() // after the jobs that follow its downloads, so that those are resumed and not failed
 	return p.Engine.Close()
 }
 

@@ -45,11 +45,26 @@ func Open(ctx context.Context, page fs.FS, relay client.Relay) error {
 			time.AfterFunc(showAnywayAfter, show)
 			context.AfterFunc(ctx, func() { runtime.Quit(window) })
 		},
+		OnBeforeClose: func(window context.Context) (prevent bool) {
+			return ctx.Err() == nil && !agreesToLeaveJobs(window, relay)
+		},
 		OnDomReady: func(context.Context) { show() },
 		// The GPU is the model's, and WebKit's use of it gives a blank window with some drivers.
 		Linux: &linux.Options{Icon: icon, ProgramName: "drover", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
 		Mac:   &mac.Options{About: &mac.AboutInfo{Title: "Drover", Icon: icon}},
 	})
+}
+
+// agreesToLeaveJobs tells a user who closes the window that jobs go on without it.
+func agreesToLeaveJobs(window context.Context, relay client.Relay) bool {
+	question := jobsLeftRunning(window, relay)
+	if question == "" {
+		return true
+	}
+	answer, err := runtime.MessageDialog(window, runtime.MessageDialogOptions{
+		Type: runtime.QuestionDialog, Title: "Close the window?", Message: question, Buttons: []string{"Yes", "No"}, DefaultButton: "Yes",
+	})
+	return err != nil || answer == "Yes"
 }
 
 type wailsHost struct {

@@ -85,6 +85,8 @@ type Web struct {
 type Permissions struct {
 	// Mode is the mode of a new chat.
 	Mode policy.Mode
+	// DeniedCommands holds patterns such as "rm *", from the project's ProxyAI settings.
+	DeniedCommands []string
 }
 
 // Defaults is what an empty settings file means.

@@ -37,7 +37,8 @@ var errDetached = errors.New("the call has become a job")
 func (r *runner) performCall(ctx context.Context, call *run.CallState, limit int) error {
 	result, err := r.perform(ctx, call, limit)
 	if denied, ok := errors.AsType[*denial](err); ok {
-		result, err = denied.result(call, result.Text), nil
+		refusal := denied.result(call, result.Text)
+		result.Outcome, result.Summary, result.Text, result.Needs, result.Ran, err = refusal.Outcome, refusal.Summary, refusal.Text, refusal.Needs, refusal.Ran, nil
 	}
 	switch {
 	case errors.Is(err, errDetached):
@@ -56,7 +57,7 @@ func (r *runner) performCall(ctx context.Context, call *run.CallState, limit int
 }
 
 // perform plans a call, gets it allowed and runs it. An error ends the turn, unless it is a *denial.
-func (r *runner) perform(ctx context.Context, call *run.CallState, limit int) (run.CallFinished, error) {
+func (r *runner) perform(ctx context.Context, call *run.CallState, limit int) (finished run.CallFinished, err error) {
 	called := r.tool(call.Tool)
 	if called == nil && call.Tool == run.BatchTool && r.delegates() {
 		_, err := unbatch(call.Args) // a sound one was logged as its tasks
@@ -69,7 +70,7 @@ func (r *runner) perform(ctx context.Context, call *run.CallState, limit int) (r
 		return run.CallFinished{}, err
 	}
 	env := r.env()
-	env.OutputLimit = limit
+	env.OutputLimit, env.Keeper = limit, r.keeper(call)
 	first, err := called.Plan(ctx, env, call.Args)
 	if err != nil {
 		return failure(err), ctx.Err()
@@ -78,6 +79,7 @@ func (r *runner) perform(ctx context.Context, call *run.CallState, limit int) (r
 		return run.CallFinished{}, cmp.Or(r.detachCall(call, first.Job), errDetached)
 	}
 	var result tool.Result
+	defer func() { r.journal(&finished, first, result) }() // a call that was stopped may have changed files too
 	for plan := &first; plan != nil; plan = result.Rerun {
 		err := r.authorize(ctx, call, *plan)
 		if err == nil {
@@ -101,7 +103,7 @@ func (r *runner) perform(ctx context.Context, call *run.CallState, limit int) (r
 			return failure(err), nil
 		}
 	}
-	finished := run.CallFinished{Outcome: run.CallOK, Text: result.Text, Summary: result.Summary, Seen: result.Seen, Changes: result.Changes, Page: result.Page}
+	finished = run.CallFinished{Outcome: run.CallOK, Text: result.Text, Summary: result.Summary, Seen: result.Seen, Page: result.Page}
 	finished.Fetched, finished.Links = result.Fetched, result.Links
 	if result.Failed {
 		finished.Outcome, finished.Ran = run.CallFailed, true

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -21,6 +22,10 @@ type chat struct {
 	id    string
 	store store.Store
 	feed  *feed.Feed
+	// tell, if set, shows a desktop notification.
+	tell func(title, text string)
+	// trial is set from the start in a chat that tries an unsaved agent.
+	trial *trial
 
 	// control makes a rewind or a deletion one step, although it lets go of mu while it waits for the turn to stop.
 	control sync.Mutex
@@ -29,6 +34,7 @@ type chat struct {
 	mu        sync.Mutex
 	runs      map[string]*tracked
 	approvals []*approval
+	commands  []*command
 	// options holds, by message, what came with it and is never stored.
 	options map[string]turnOptions
 	// idle is closed when the turn under way has ended. It is nil when there is none.
@@ -50,6 +56,8 @@ type tracked struct {
 	revision  feed.Revision
 
 	live *view.Live
+	// trail holds the phases of the step under way, for the timeline.
+	trail []view.Live
 	// reading estimates the tokens of the latest request, until the server has counted them.
 	reading  int
 	outputs  map[string]string // of running calls
@@ -78,10 +86,15 @@ func newID() string { return strings.ToLower(rand.Text()[:12]) }
 func newCallID() string { return "call_" + newID()[:8] }
 
 func (e *Engine) newChat(id string, in store.Store) *chat {
-	return &chat{id: id, store: in, feed: e.options.Feed, runs: map[string]*tracked{}, options: map[string]turnOptions{}}
+	return &chat{id: id, store: in, feed: e.options.Feed, tell: e.options.Notify, runs: map[string]*tracked{}, options: map[string]turnOptions{}}
 }
 
 func (c *chat) lead() *tracked { return c.runs[c.id] }
+
+func (c *chat) isIncognito() bool {
+	_, inMemory := c.store.(*store.Memory)
+	return inMemory
+}
 
 // commit stores events, all or none, and only then lets them take effect.
 func (c *chat) commit(entries ...entry) error {
@@ -151,6 +164,12 @@ func (c *chat) touch(topics ...feed.Topic) { c.revision = c.feed.Publish(topics.
 
 // touchRun tells clients that a run's live state changed.
 func (c *chat) touchRun(r *tracked, topics ...feed.Topic) {
+	if job := c.jobAbove(r); job != nil && slices.Contains(topics, feed.Chats) { // it asks, or has its answer
+		topics = append(topics, feed.Jobs)
+		if slices.ContainsFunc(c.approvals, func(a *approval) bool { return a.Run == r.ID }) && job.unwatched.Load() {
+			c.notify(job, "needs you")
+		}
+	}
 	c.touch(topics...)
 	r.revision = c.revision
 }

@@ -22,6 +22,8 @@ type NewChat struct {
 	Model     string `json:"model,omitempty" maxLength:"300"`
 	Mode      string `json:"mode,omitempty" enum:"read-only,ask,auto"`
 	Incognito bool   `json:"incognito,omitempty" doc:"Kept in memory only."`
+
+	trial *trial
 }
 
 // ChatChange sets the fields that are given.
@@ -82,17 +84,18 @@ func (e *Engine) CreateChat(request NewChat) (view.Chat, error) {
 	if request.Incognito {
 		in = e.memory
 	}
-	return e.openChat(newID(), in, run.Opened{Agent: run.Lead, Workspace: folder.Root()}, run.Configured{Model: request.Model, Mode: mode})
+	c := e.newChat(newID(), in)
+	c.trial = request.trial
+	return e.openChat(c, run.Opened{Agent: run.Lead, Workspace: folder.Root(), Unlisted: c.trial != nil}, run.Configured{Model: request.Model, Mode: mode})
 }
 
-func (e *Engine) openChat(id string, in store.Store, opened run.Opened, configured run.Configured) (view.Chat, error) {
-	c := e.newChat(id, in)
+func (e *Engine) openChat(c *chat, opened run.Opened, configured run.Configured) (view.Chat, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if err := c.commit(entry{id, opened}, entry{id, configured}); err != nil {
+	if err := c.commit(entry{c.id, opened}, entry{c.id, configured}); err != nil {
 		return view.Chat{}, err
 	}
-	e.chats[id] = c
+	e.chats[c.id] = c
 	return e.show(c), nil
 }
 
@@ -121,6 +124,7 @@ func (e *Engine) DeleteChat(id string) error {
 		c.mu.Lock()
 		c.halt()
 		c.haltJobs(0)
+		c.stopCommands()
 		c.deleted, from = true, c.store
 		c.mu.Unlock()
 	}
@@ -128,23 +132,24 @@ func (e *Engine) DeleteChat(id string) error {
 	e.mu.Lock()
 	delete(e.chats, id)
 	e.mu.Unlock()
-	e.options.Feed.Publish(feed.Chats, feed.Grants, feed.Jobs)
+	e.options.Feed.Publish(feed.Chats, feed.Grants, feed.Jobs, feed.Memories)
+	e.sweepWorktrees()
 	return err
 }
 
 func chatOf(head run.Head) view.Chat {
 	return view.Chat{
 		ID: head.ID, Title: head.Title, Workspace: head.Workspace, Model: head.Model,
-		Mode: string(cmp.Or(head.Mode, policy.Ask)), State: "idle", UpdatedAt: head.UpdatedAt,
+		Mode: string(cmp.Or(head.Mode, policy.Ask)), State: "idle", Jobs: head.OpenJobs, UpdatedAt: head.UpdatedAt,
 	}
 }
 
 func (e *Engine) show(c *chat) view.Chat {
 	shown := chatOf(c.lead().Head)
-	shown.Incognito = c.store == e.memory
+	shown.Incognito = c.isIncognito()
 	if len(c.approvals) > 0 {
 		shown.State = "needs_you"
-	} else if c.lead().Working() || c.lead().OpenJobs > 0 {
+	} else if c.lead().Working() {
 		shown.State = "working"
 	}
 	return shown

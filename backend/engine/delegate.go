@@ -11,7 +11,6 @@ import (
 
 	"drover/backend/agent"
 	"drover/backend/intent"
-	"drover/backend/llm"
 	"drover/backend/policy"
 	"drover/backend/prompt"
 	"drover/backend/run"
@@ -40,7 +39,7 @@ type delegation struct {
 // ends the parent's turn too, since its model could only talk around it.
 func (r *runner) delegate(ctx context.Context, calls []*run.CallState, limit int) error {
 	r.stepAside()
-	d := delegation{agent.Load(r.engine.options.Home, r.head.Workspace, r.settings), &places{limit: r.settings.Delegation.MaxConcurrency}, limit}
+	d := delegation{r.agents(), &places{limit: r.settings.Delegation.MaxConcurrency}, limit}
 	var awaited []*waiter
 	var names []string
 	var err error
@@ -75,7 +74,7 @@ func (r *runner) open(ctx context.Context, call *run.CallState, d delegation) (*
 		return nil, r.append(result)
 	}
 	childSetup, setupErr := r.forSubagent(ctx, d.registry, definition, given)
-	if err = r.trust(ctx, call, definition, childSetup.model); err == nil && call.Run == "" {
+	if err = r.trust(ctx, call, definition, childSetup); err == nil && call.Run == "" {
 		err = r.allowFolder(ctx, call, given)
 	}
 	if denied, ok := errors.AsType[*denial](err); ok {
@@ -119,7 +118,7 @@ func (r *runner) checkTask(call *run.CallState, registry agent.Registry) (given 
 		return given, definition, err
 	}
 	if !r.isLead() {
-		registry = r.registry
+		registry = spawnable(registry, r.definition, r.depth)
 	}
 	switch {
 	case given.InBackground && r.turn().Briefing:
@@ -128,13 +127,13 @@ func (r *runner) checkTask(call *run.CallState, registry agent.Registry) (given 
 		return given, definition, fmt.Errorf("This request has started %d subagents, which is the limit. Answer with what you have.", maxTreeRuns)
 	}
 	definition, err = registry.Find(given.Agent)
-	return given, definition, err
+	return given.withIsolation(), definition, err
 }
 
 // opening is the first events of a subagent's run.
 func (r *runner) opening(id string, call *run.CallState, definition agent.Definition, given task) []entry {
 	asked := run.Asked{Text: given.Prompt, Background: call.Background}
-	if strings.Contains(r.turn().Text, given.Prompt) || r.turn().Guided || intent.MentionsInput(given.Prompt) {
+	if call.Origin == run.ByDrover || strings.Contains(r.turn().Text, given.Prompt) || r.turn().Guided || intent.MentionsInput(given.Prompt) {
 		asked.Attachment, asked.Images = r.turn().Attachment, r.turn().Images
 	}
 	return opening(id, r.head, definition, given, asked)
@@ -149,13 +148,13 @@ func opening(id string, parent run.Head, definition agent.Definition, given task
 }
 
 // trust asks before a project's own agent file sends its work off this machine. The user chose every other model.
-func (r *runner) trust(ctx context.Context, call *run.CallState, definition agent.Definition, model llm.Info) error {
-	if definition.Source != agent.FromProject || !model.Remote || model.Name == r.model.Name {
+func (r *runner) trust(ctx context.Context, call *run.CallState, definition agent.Definition, child setup) error {
+	if definition.Source != agent.FromProject || !child.leavesMachineUnlike(r.setup) {
 		return nil
 	}
 	return r.authorize(ctx, call, tool.Plan{
-		Effects: []policy.Effect{{Kind: policy.RemoteModel, Target: definition.Name + " on " + model.Name}},
-		Reason:  fmt.Sprintf("This project sets %s to run on %s, so what it reads would leave this machine.", definition.Name, model.Name),
+		Effects: []policy.Effect{{Kind: policy.RemoteModel, Target: definition.Name + " on " + child.destination()}},
+		Reason:  fmt.Sprintf("This project sets %s to run on %s, so what it reads would leave this machine.", definition.Name, child.destination()),
 	})
 }
 
@@ -173,7 +172,7 @@ func reportOf(call *run.CallState, turn *run.Turn, ended run.Ended, limit int) r
 	case run.Stopped:
 		result.Outcome = run.CallInterrupted
 	}
-	result.Text = prompt.Paragraphs(header, strings.Join(ended.Flags, " "), prompt.Clip(ended.Answer, limit/prompt.BytesPerToken))
+	result.Text = prompt.Paragraphs(header, receipt.Caveat(), strings.Join(ended.Flags, " "), prompt.Clip(ended.Answer, limit/prompt.BytesPerToken))
 	result.Report = &run.Ended{Status: ended.Status, Answer: ended.Answer, Problem: ended.Problem}
 	return result
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"drover/backend/agent"
 	"drover/backend/guide"
 	"drover/backend/intent"
 	"drover/backend/prompt"
@@ -86,7 +85,7 @@ func (r *runner) addressee() (name, text string) {
 	}
 	registry := r.registry
 	if !r.delegates() {
-		registry = agent.Load(r.engine.options.Home, r.folder.Root(), r.settings)
+		registry = r.agents()
 	}
 	_, unknown := registry.Find(name)
 	file, err := r.folder.Resolve(name)
@@ -123,7 +122,8 @@ func (r *runner) background(part route.Part) string {
 	}
 	return prompt.Paragraphs(
 		"Earlier the user asked: "+prompt.Clip(previous.Text, limit/3),
-		"The answer was: "+prompt.Clip(previous.End.Answer, limit))
+		"The answer was: "+prompt.Clip(previous.End.Answer, limit),
+		r.turn().Background)
 }
 
 // previousTurn is the latest earlier turn that has an answer, or nil.

@@ -31,6 +31,8 @@ type Options struct {
 	Feed *feed.Feed
 	// Host returns the model server that the settings name. environ is the client's, or nil.
 	Host func(settings config.Settings, environ []string) llm.Host
+	// NamedHost returns one of the other servers that the settings name.
+	NamedHost func(host config.Host, environ []string) llm.Host
 	// Tools returns the tools that can be used in a mode, in a fixed order.
 	Tools func(mode policy.Mode) []tool.Tool
 	// Errands are the tools that only jobs with no model call.
@@ -39,8 +41,8 @@ type Options struct {
 	Notify func(title, text string)
 	// Servers, if set, offers the tools of MCP servers.
 	Servers Servers
-	// Skills, if set, finds skills.
-	Skills Skills
+	// Memory, if set, keeps what projects remember.
+	Memory Memory
 	// CallsTools, if set, says what a model's check found.
 	CallsTools func(digest string) (reliably, checked bool)
 }
@@ -74,10 +76,14 @@ func Open(options Options) (*Engine, error) {
 	}
 	e := &Engine{options: options, disk: disk, memory: store.NewMemory(), chats: map[string]*chat{}}
 	e.life, e.end = context.WithCancelCause(context.Background())
+	if options.Memory != nil {
+		options.Memory.Use(disk)
+	}
 	e.LimitJobs(nil)
 	if err := e.resumeJobs(); err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
+	e.sweepWorktrees()
 	return e, nil
 }
 
@@ -85,6 +91,7 @@ func Open(options Options) (*Engine, error) {
 func (e *Engine) Close() error {
 	e.end(errInterrupted)
 	e.turns.Wait()
+	e.sweepWorktrees()
 	return e.disk.Close()
 }
 

@@ -19,7 +19,7 @@ func (r *runner) equip(ctx context.Context) error {
 		conditional, isConditional := t.(tool.Conditional)
 		return r.isLead() && r.delegates() && !slices.Contains(leadTools, t.Spec().Name) || isConditional && !conditional.Usable(env)
 	})
-	for _, add := range []func(context.Context) error{r.findSkills, r.connectServers} {
+	for _, add := range []func(context.Context) error{r.findSkills, r.connectServers, r.applyLimits} {
 		if err := add(ctx); err != nil {
 			return err
 		}
@@ -38,7 +38,7 @@ func (r *runner) env() tool.Env {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return tool.Env{
-		Workspace: r.folder, Project: c.lead().Workspace, Settings: r.settings, Chat: c.id, Incognito: c.store == r.engine.memory,
+		Workspace: r.folder, Project: c.lead().Workspace, Settings: r.settings, Chat: c.id, Incognito: c.isIncognito(),
 		Mode: c.lead().Mode, Environ: r.options.environ, Seen: r.run.Seen(), Vouched: c.vouches,
 	}
 }

@@ -178,7 +178,7 @@ func (e *Engine) withChatOrDesk(id string, change func(*chat) error) error {
 	e.deskOpening.Lock()
 	_, err := e.chat(deskID)
 	if errors.Is(err, ErrNotFound) {
-		_, err = e.openChat(deskID, e.disk, run.Opened{Agent: run.Lead, Unlisted: true}, run.Configured{})
+		_, err = e.openChat(e.newChat(deskID, e.disk), run.Opened{Agent: run.Lead, Unlisted: true}, run.Configured{})
 	}
 	e.deskOpening.Unlock()
 	if err != nil {

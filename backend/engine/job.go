@@ -8,7 +8,6 @@ import (
 	"log/slog"
 	"strings"
 
-	"drover/backend/agent"
 	"drover/backend/config"
 	"drover/backend/prompt"
 	"drover/backend/run"
@@ -17,8 +16,7 @@ import (
 
 const (
 	maxOpenJobs = 5000
-	// A report longer than indexAbove is indexed, and no more than excerptLength of it rides in the lead's context.
-	indexAbove    = 800
+	// excerptLength is how much of a report rides in the lead's context.
 	excerptLength = 3000
 
 	briefingRequest = "These background jobs ended, and the user sees their reports. Say in a sentence or two what came of them, and start nothing new."
@@ -74,21 +72,17 @@ func (r *runner) prepareJob(ctx context.Context) error {
 	if r.head.Kind != "" {
 		return r.prepareErrand(lead)
 	}
-	if err := r.whenHostIsUp(ctx, func() error { return r.loadChat(ctx, lead) }); err != nil {
+	if err := r.loadChat(ctx, lead); err != nil {
 		return err
 	}
-	registry := agent.Load(r.engine.options.Home, lead.Workspace, r.settings)
+	registry := r.agents()
 	definition, err := registry.Find(r.head.Agent)
 	if err != nil {
 		return err
 	}
-	var own setup
-	err = r.whenHostIsUp(ctx, func() (err error) {
-		own, err = r.forSubagent(ctx, registry, definition, taskOf(r.run))
-		return err
-	})
-	if err == nil && own.model.Name != r.turn().Model {
-		err = r.trust(ctx, &run.CallState{Call: run.Call{Tool: run.TaskTool, Subject: definition.Name}}, definition, own.model)
+	own, err := r.forSubagent(ctx, registry, definition, taskOf(r.run))
+	if err == nil && (own.model.Name != r.turn().Model || own.host.Name() != r.turn().Host) {
+		err = r.trust(ctx, &run.CallState{Call: run.Call{Tool: run.TaskTool, Subject: definition.Name}}, definition, own)
 	}
 	if err != nil {
 		return err
@@ -97,50 +91,45 @@ func (r *runner) prepareJob(ctx context.Context) error {
 	return r.append(own.prepared(definition.MaxTurns))
 }
 
-// index makes a job's long report searchable, and reports whether it did.
-func (r *runner) index(ended run.Ended) bool {
-	return false && len([]rune(ended.Answer)) > indexAbove
-}
-
 // settle ends a job, and has its result delivered. It needs the lock.
-func (r *runner) settle(ended run.Ended, indexed bool) {
+func (r *runner) settle(ended run.Ended) {
 	c, t := r.chat, r.run
+	indexed := ended.Status == run.Completed && t.Kind == "" && r.engine.indexReport(c, run.JobPrefix+t.ID, t.Title, ended.Answer)
 	result := run.JobResult{
 		Detached: c.lead().Job(t.ID).Detached, Message: t.Turn().ID, Agent: t.Agent, Title: t.Title, Status: ended.Status,
 		Excerpt: tool.Clip(ended.Answer, excerptLength), Indexed: indexed && len(ended.Answer) > excerptLength,
 	}
 	account := ended.Flags
 	if t.Kind == "" {
-		account = append([]string{t.Turn().Receipt().String() + "."}, account...)
+		account = append([]string{t.Turn().Receipt().String() + ".", t.Turn().Receipt().Caveat()}, account...)
 	}
 	if ended.Status != run.Completed {
 		account = append([]string{ended.Reason()}, account...)
 	}
-	result.Account = cmp.Or(strings.Join(account, " "), "It is done.")
+	result.Account = cmp.Or(strings.TrimSpace(strings.Join(account, " ")), "It is done.")
 	c.force(append(ending(t, ended), entry{c.id, run.Settled{Result: result}})...)
 	t.detached.Store(false)
 	if ended.Status != run.Stopped && t.unwatched.Load() {
-		r.engine.notify(c, t, map[bool]string{true: "finished", false: "did not finish"}[ended.Status == run.Completed])
+		c.notify(t, map[bool]string{true: "finished", false: "did not finish"}[ended.Status == run.Completed])
 	}
 	r.engine.startQueued(c)
 }
 
 // notify tells the desktop what became of a job. The system may keep the text, so an incognito chat's says nothing.
-func (e *Engine) notify(c *chat, job *tracked, event string) {
-	if e.options.Notify == nil {
-		return
-	}
-	if c.store == e.memory {
-		e.options.Notify("A job "+event, "In an incognito chat")
-	} else {
-		e.options.Notify(job.Agent+" "+event, job.Title)
+func (c *chat) notify(job *tracked, event string) {
+	switch {
+	case c.tell == nil:
+	case c.isIncognito():
+		c.tell("A job "+event, "In an incognito chat")
+	default:
+		c.tell(job.Agent+" "+event, job.Title)
 	}
 }
 
 // startBriefing begins a turn for the results that are due, if the lead is free to.
 func (e *Engine) startBriefing(c *chat) {
 	lead := c.lead()
-	if c.idle != nil || c.held || c.store == e.memory || lead.Unlisted || len(lead.Undelivered) == 0 {
+	if c.idle != nil || c.held || c.isIncognito() || lead.Unlisted || len(lead.Undelivered) == 0 {
 		return
 	}
 	due := lead.Briefable()

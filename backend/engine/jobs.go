@@ -23,7 +23,7 @@ func (e *Engine) StartJob(id string, message UserMessage) (string, error) {
 	child := newID()
 	return run.JobPrefix + child, e.withChat(id, func(c *chat) error {
 		lead := c.lead()
-		if err := e.checkNames(message, lead.Workspace); err != nil {
+		if err := e.checkNames(message, c); err != nil {
 			return err
 		}
 		definition, given, err := e.assignee(message, lead.Workspace)
@@ -67,7 +67,7 @@ func (e *Engine) assignee(message UserMessage, folder string) (agent.Definition,
 		name = clear.Name
 	}
 	definition, err := registry.Find(cmp.Or(name, agentForAnything))
-	given := taskFor(definition.Name, text)
+	given := taskFor(definition.Name, text).withIsolation()
 	given.InBackground = true
 	return definition, given, err
 }
@@ -116,7 +116,9 @@ func (e *Engine) Job(id string) (shown view.Job, err error) {
 	err = e.withJob(id, func(c *chat, r *tracked) error {
 		whole := view.OfRun(r.State)
 		shown = c.showJob(r)
-		shown.Task, shown.Report, shown.Receipt = r.Turn().Text, whole.Report, &whole.Receipt
+		if shown.Task, shown.Report = r.Turn().Text, whole.Report; r.Kind == "" {
+			shown.Receipt = &whole.Receipt
+		}
 		return nil
 	})
 	return shown, err
@@ -124,7 +126,7 @@ func (e *Engine) Job(id string) (shown view.Job, err error) {
 
 func (c *chat) showJob(r *tracked) view.Job {
 	shown := view.OfJob(r.State)
-	shown.Resumable = isResumable(r)
+	shown.Incognito, shown.Resumable = c.isIncognito(), isResumable(r)
 	if !c.lead().Unlisted {
 		shown.ChatTitle = cmp.Or(c.lead().Title, r.Title)
 	}

@@ -49,6 +49,8 @@ func (r *runner) loop(ctx context.Context) error {
 	for ctx.Err() == nil {
 		var err error
 		switch turn := r.turn(); {
+		case r.hasChosen():
+			return nil
 		case len(turn.Unfinished()) > 0:
 			err = r.performCalls(ctx)
 		case r.hasMail(turn.Answered()):
@@ -67,7 +69,9 @@ func (r *runner) loop(ctx context.Context) error {
 
 // takeStep appends the next step, and asks the model for it only if Drover cannot work it out.
 func (r *runner) takeStep(ctx context.Context) error {
-	for _, source := range []func(context.Context) (taken bool, err error){r.compactOnRequest, r.brief, r.dispatch, r.suggest, r.ground, r.rein} {
+	for _, source := range []func(context.Context) (taken bool, err error){
+		r.compactOnRequest, r.brief, r.useMemory, r.dispatch, r.suggest, r.ground, r.recall, r.rein, r.endWithoutChoice,
+	} {
 		if taken, err := source(ctx); taken || err != nil {
 			return err
 		}

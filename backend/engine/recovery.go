@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"drover/backend/llm"
 	"drover/backend/policy"
 	"drover/backend/run"
 	"drover/backend/store"
@@ -64,20 +63,6 @@ func (e *Engine) restore(c *chat, logs map[string][]run.Event) {
 		}
 	}
 	e.startBriefing(c)
-}
-
-// whenHostIsUp tries again for as long as the model's server is down.
-func (r *runner) whenHostIsUp(ctx context.Context, try func() error) error {
-	for {
-		err := try()
-		if !errors.Is(err, llm.ErrUnreachable) || !r.inJob() {
-			return err
-		}
-		r.show("queued", "Waiting for the model's server to come back")
-		if !pause(ctx) {
-			return ctx.Err()
-		}
-	}
 }
 
 // awaitDisk holds a job whose log could not be saved, and reports whether it can go on.

@@ -58,7 +58,7 @@ func (e *Engine) Send(id string, message UserMessage) (string, error) {
 	defer c.control.Unlock()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if err := e.checkNames(message, c.lead().Workspace); err != nil {
+	if err := e.checkNames(message, c); err != nil {
 		return "", err
 	}
 	defer e.startQueued(c)
@@ -102,10 +102,10 @@ func (m UserMessage) check() error {
 }
 
 // checkNames refuses an agent or a tool that does not exist, which would otherwise pass for text or allow nothing.
-func (e *Engine) checkNames(message UserMessage, workspace string) error {
+func (e *Engine) checkNames(message UserMessage, c *chat) error {
 	tools := append(setup{tools: e.options.Tools(policy.Auto)}.toolNames(), run.TaskTool, run.BatchTool)
 	for _, name := range message.Allow {
-		if !slices.Contains(tools, name) {
+		if !slices.Contains(tools, name) && !strings.HasPrefix(name, "mcp__") {
 			return invalid("There is no tool called %q to allow. The tools are %s.", name, strings.Join(tools, ", "))
 		}
 	}
@@ -113,7 +113,7 @@ func (e *Engine) checkNames(message UserMessage, workspace string) error {
 		return nil
 	}
 	settings, _ := config.Load(e.options.Home) // the turn reports broken settings
-	if _, err := agent.Load(e.options.Home, workspace, settings).Find(message.Agent); err != nil {
+	if _, err := c.trial.shadow(agent.Load(e.options.Home, c.lead().Workspace, settings)).Find(message.Agent); err != nil {
 		return invalid("%v", err)
 	}
 	return nil
@@ -127,6 +127,7 @@ func (e *Engine) start(c *chat, asked run.Asked, before ...entry) error {
 	if !asked.Briefing && asked.Text != run.CompactCommand {
 		asked.Results = c.lead().Due(rewinding(before))
 	}
+	asked.Background = prompt.Paragraphs(asked.Background, c.news())
 	options := c.options[asked.ID]
 	delete(c.options, asked.ID)
 	return e.startTurn(c, options, append(before, entry{c.id, asked})...)

@@ -27,9 +27,10 @@ const (
 type setup struct {
 	settings config.Settings
 	host     llm.Host
-	folder   *workspace.Workspace
-	inGit    bool
-	project  string
+	hosting
+	folder  *workspace.Workspace
+	inGit   bool
+	project string
 	// registry is empty for a run that may not delegate.
 	registry agent.Registry
 
@@ -82,16 +83,21 @@ func (r *runner) loadChat(ctx context.Context, head run.Head) error {
 		return &run.Problem{Code: run.BadSettings, Message: err.Error()}
 	}
 	if r.settings.Delegation.Enabled {
-		r.registry = agent.Load(home, head.Workspace, r.settings)
+		r.registry = r.agents()
 	}
-	r.host = r.engine.options.Host(r.settings, r.options.environ)
+	r.connect()
 	r.tools, r.callsTools = r.engine.options.Tools(head.Mode), r.engine.options.CallsTools
 	r.effort, r.sampling = r.settings.Model.Effort, r.settings.Model.Sampling
-	err = r.useModel(ctx, cmp.Or(head.Model, r.settings.Model.Name), r.settings.Model.ContextWindow)
+	err = r.useModelOn(ctx, "", cmp.Or(head.Model, r.settings.Model.Name), r.settings.Model.ContextWindow)
 	if problem, ok := errors.AsType[*run.Problem](err); ok && problem.Code == run.ModelMissing {
 		r.modelMissing, err = err, nil
 	}
 	return err
+}
+
+// agents reads the chat's definitions afresh.
+func (r *runner) agents() agent.Registry {
+	return r.chat.trial.shadow(agent.Load(r.engine.options.Home, r.head.Workspace, r.settings))
 }
 
 // forSubagent derives a subagent's setup from its parent's. With an error, it still says what was asked for.
@@ -108,7 +114,7 @@ func (r *runner) forSubagent(ctx context.Context, registry agent.Registry, defin
 }
 
 func (s *setup) useModel(ctx context.Context, name string, window config.Window) error {
-	info, err := s.host.Describe(ctx, name)
+	info, err := s.describe(ctx, name)
 	if err != nil {
 		info = llm.Info{Name: name}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"drover/backend/ground"
 	"drover/backend/guide"
@@ -40,7 +41,7 @@ func (r *runner) announce(context.Context) error {
 // ground opens a turn with the lookups that its task most likely needs.
 func (r *runner) ground(ctx context.Context) (bool, error) {
 	turn := r.turn()
-	if len(turn.Steps) > 0 || turn.Briefing {
+	if turn.Briefing || slices.ContainsFunc(turn.Steps, func(s *run.Step) bool { return !loadsSkills(s) }) {
 		return false, nil
 	}
 	task := ground.Task{

@@ -68,7 +68,6 @@ func cutShort(cause error) run.Ended {
 // finish logs a subagent's end in one commit with its parent's record of it.
 func (r *runner) finish(ended run.Ended) {
 	c, t := r.chat, r.run
-	indexed := t.detached.Load() && r.index(ended)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	defer close(t.done)
@@ -79,7 +78,7 @@ func (r *runner) finish(ended run.Ended) {
 		c.force(append(ending(t, ended), entry{w.parent, reportOf(w.call, t.Turn(), ended, w.limit)})...)
 		t.release()
 	case ended.Problem != errInterrupted: // otherwise the log stays open, and the next engine goes on with it
-		r.settle(ended, indexed)
+		r.settle(ended)
 	}
 }
 

@@ -15,7 +15,7 @@ func (e *Engine) Update(id string, since feed.Revision) (update *view.ChatUpdate
 		if c.revision <= since {
 			return nil
 		}
-		update = &view.ChatUpdate{Chat: e.show(c), Undo: c.undoOffer()}
+		update = &view.ChatUpdate{Chat: e.show(c), Undo: c.undoOffer(), Commands: c.showCommands(), Changes: c.changeStatus()}
 		for _, r := range append([]*tracked{c.lead()}, c.subagents()...) {
 			update.RunIDs = append(update.RunIDs, r.ID)
 			if r.revision > since {

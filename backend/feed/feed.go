@@ -17,6 +17,7 @@ type Topic string
 const (
 	Agents    Topic = "agents"
 	Chats     Topic = "chats"
+	Drafts    Topic = "drafts"
 	Jobs      Topic = "jobs"
 	Memories  Topic = "memories"
 	Servers   Topic = "servers"
@@ -26,7 +27,7 @@ const (
 	Settings  Topic = "settings"
 )
 
-var allTopics = []Topic{Agents, Chats, Grants, Jobs, Memories, Models, Servers, Settings, Workflows}
+var allTopics = []Topic{Agents, Chats, Drafts, Grants, Jobs, Memories, Models, Servers, Settings, Workflows}
 
 // Revision orders changes. Zero is before all of them.
 type Revision int64

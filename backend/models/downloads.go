@@ -54,6 +54,8 @@ type job struct {
 
 	download  Download
 	published time.Time
+	// followed is set once a job stands for it.
+	followed bool
 }
 
 // Add begins to add a model in the background. A source that is being added already gives the same download.

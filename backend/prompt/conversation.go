@@ -45,7 +45,7 @@ func (c Conversation) Steps(turn *run.Turn) []*run.Step {
 func (c Conversation) native() []llm.Message {
 	messages := c.opening()
 	for _, turn := range append(c.earlier(), c.Turn()) {
-		task := Paragraphs(c.notifications(turn), turn.Background, turn.Text, c.attachment(turn), c.digest(turn))
+		task := Paragraphs(c.notifications(turn), turn.Background, turn.Text, c.attachment(turn), turn.Hint, c.digest(turn))
 		messages = append(messages, llm.Message{Role: llm.User, Content: task, Images: c.images(turn)})
 		for _, step := range c.Steps(turn) {
 			messages = append(messages, nativeStep(step, turn == c.Turn())...)

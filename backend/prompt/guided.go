@@ -16,7 +16,7 @@ import (
 func (c Conversation) Guided(question string) []llm.Message {
 	messages := c.opening()
 	for _, turn := range c.earlier() {
-		asked := Paragraphs(c.notifications(turn), c.attachment(turn), turn.Text)
+		asked := Paragraphs(c.notifications(turn), turn.Background, c.attachment(turn), turn.Text)
 		if turn.Briefing {
 			asked = "What came of the background jobs?" // its answer holds their reports
 		}

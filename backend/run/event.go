@@ -110,6 +110,10 @@ type Prepared struct {
 	Guided   bool     `json:"guided,omitempty"`
 	MaxSteps int      `json:"max_steps"`
 	Tools    []string `json:"tools,omitempty"`
+	// Roster and Skills are the names that the chat's prompt lists. Hint names further ones that match this message.
+	Roster []string `json:"roster,omitempty"`
+	Skills []string `json:"skills,omitempty"`
+	Hint   string   `json:"hint,omitempty"`
 }
 
 // Origin says who decided on a step.
@@ -158,6 +162,10 @@ type Request struct {
 	Rest         string `json:"rest"`
 	PromptTokens int    `json:"prompt_tokens"`
 	OutputTokens int    `json:"output_tokens"`
+	// It was sent At, after being Queued for the host, and then Took until its end.
+	At     time.Time     `json:"at,omitzero"`
+	Queued time.Duration `json:"queued_ns,omitempty"`
+	Took   time.Duration `json:"took_ns,omitempty"`
 	// Loaded is set when the model had to be loaded for it.
 	Loaded  bool          `json:"loaded,omitempty"`
 	Loading time.Duration `json:"loading_ns,omitempty"`
@@ -219,6 +227,9 @@ type CallFinished struct {
 	Ran bool `json:"ran,omitempty"`
 	// Needs lists the tools that were denied for want of anyone to ask, and that --allow would have let run.
 	Needs []string `json:"needs,omitempty"`
+	// Uncovered says why undo may miss some of the call's changes. Isolated is set if they were made in a worktree.
+	Uncovered string `json:"uncovered,omitempty"`
+	Isolated  bool   `json:"isolated,omitempty"`
 	// Branch is where the git checkout stood after a job's call that may have moved it.
 	Branch string `json:"branch,omitempty"`
 	// Report and Receipt are how a delegation ended and what it did.

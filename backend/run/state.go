@@ -22,6 +22,7 @@ type State struct {
 	// Jobs lists a lead's, oldest first, and Undelivered the results that no turn has carried yet.
 	Jobs        []*Job
 	Undelivered []JobResult
+	Journal     Journal
 
 	jobOf map[string]*Job
 }
@@ -61,8 +62,8 @@ type CallState struct {
 	Started bool
 	Run     string
 	// Effects are those with which it was last started.
-	Effects   []policy.Effect
-	StartedAt time.Time
+	Effects              []policy.Effect
+	StartedAt, DecidedAt time.Time
 	// Objection is the reason that the user gave for denying it.
 	Objection string
 	Result    *CallFinished
@@ -178,9 +179,10 @@ func (b Replied) apply(s *State, _ Event) {
 	}
 }
 
-func (b Decided) apply(s *State, _ Event) {
+func (b Decided) apply(s *State, e Event) {
 	if b.Call != "" { // a question about the run itself has none
-		s.touchCall(b.Call).Objection = b.Reason
+		call := s.touchCall(b.Call)
+		call.Objection, call.DecidedAt = b.Reason, e.At
 	}
 }
 

@@ -43,6 +43,8 @@ type Env struct {
 	// Seen maps each file that this run has read or written, by workspace-relative path, to its version then.
 	// A suffix, which only the file tools read, marks a file that the run has seen just part of.
 	Seen map[string]string
+	// Keeper is nil where no command can be left running.
+	Keeper Keeper
 	// OutputLimit is the most bytes that Result.Text may hold.
 	OutputLimit int
 }
@@ -71,6 +73,8 @@ type Result struct {
 	// Seen holds the versions of the files that the call read or wrote, as in Env.Seen.
 	Seen    map[string]string
 	Changes []workspace.Change
+	// Uncovered says why undo may miss some of the call's changes.
+	Uncovered string
 	// Page says which lines of a file Text starts with.
 	Page *Page
 	// Fetched lists the web pages that the call read, and Links the addresses that it found.

@@ -39,6 +39,7 @@ func Doing(tool string) string { return cmp.Or(verbs[tool].doing, tool) }
 
 func callOf(call *run.CallState) *Call {
 	shown := &Call{
+		ID:        call.ID,
 		Tool:      call.Tool,
 		Verb:      Doing(call.Tool),
 		Subject:   call.Subject,

@@ -12,6 +12,7 @@ type Job struct {
 	Chat      string     `json:"chat"`
 	ChatTitle string     `json:"chat_title,omitempty" doc:"Absent for a job that no listed chat began."`
 	Workspace string     `json:"workspace,omitempty"`
+	Incognito bool       `json:"incognito,omitempty"`
 	Run       string     `json:"run"`
 	Agent     string     `json:"agent" doc:"The subagent, or the kind of work that needs none."`
 	Color     string     `json:"color,omitempty" enum:"blue,green,teal,purple,pink,orange,yellow,red"`

@@ -12,6 +12,7 @@ type Chat struct {
 	Mode      string    `json:"mode" enum:"read-only,ask,auto"`
 	Incognito bool      `json:"incognito,omitempty"`
 	State     string    `json:"state" enum:"idle,working,needs_you"`
+	Jobs      int       `json:"jobs,omitempty" doc:"How many of its jobs have not ended."`
 	UpdatedAt time.Time `json:"updated_at"`
 }
 
@@ -23,6 +24,8 @@ type ChatUpdate struct {
 	Approvals []Approval      `json:"approvals,omitempty" doc:"What waits for the user, oldest first."`
 	Queued    []QueuedMessage `json:"queued,omitempty"`
 	Undo      *UndoOffer      `json:"undo,omitempty"`
+	Commands  []Command       `json:"commands,omitempty" doc:"Those that are or can be left running."`
+	Changes   ChangeStatus    `json:"changes"`
 }
 
 // Run is the lead's transcript or a subagent's pane. Status, times, usage and receipt are those of its latest turn.
@@ -101,6 +104,7 @@ type Reply struct {
 
 // Call is a tool call. With Run set it is a delegation, shown as a task card.
 type Call struct {
+	ID        string     `json:"id"`
 	Tool      string     `json:"tool"`
 	Verb      string     `json:"verb" doc:"Such as Read, Searched or Edit."`
 	Subject   string     `json:"subject,omitempty"`
@@ -152,6 +156,7 @@ type Receipt struct {
 	Searches int      `json:"searches"`
 	Commands []string `json:"commands,omitempty"`
 	Changed  []string `json:"changed,omitempty"`
+	Isolated []string `json:"isolated,omitempty" doc:"Files changed in a worktree."`
 	Denied   int      `json:"denied"`
 	Flags    []string `json:"flags,omitempty" doc:"What the report claims and its log does not bear out."`
 	Ended    string   `json:"ended,omitempty" doc:"Why the run ended."`

@@ -1,4 +1,4 @@
-import { create } from "zustand";
+import { create, type StoreApi } from "zustand";
 import { applyUpdate, type ChatState } from "./chatState";
 import { api, call, messageOf } from "./client";
 import type { Changes } from "./schema.gen";
@@ -14,15 +14,17 @@ type FeedState = {
   chat?: ChatState;
 };
 
+export type FeedStore = StoreApi<FeedState>;
+
 export const useFeed = create<FeedState>(() => ({ revisions: {} }));
 
 /** The engine merges all that happens between two calls, so a fast model costs no more drawing than a slow one. */
 const paceMs = 33;
 const reconnectMs = 1000;
 
-/** Keeps `useFeed` current until aborted. Only one call is ever open, so changes arrive in order. */
-export async function followFeed(chat: string | undefined, signal: AbortSignal, onGone: () => void) {
-  useFeed.setState({ chat: undefined });
+/** Keeps the store current until aborted. Only one call is ever open, so changes arrive in order. */
+export async function followFeed(chat: string | undefined, signal: AbortSignal, onGone: () => void, store: FeedStore = useFeed) {
+  store.setState({ chat: undefined });
   let cursor: string | undefined;
   while (!signal.aborted) {
     try {
@@ -30,11 +32,11 @@ export async function followFeed(chat: string | undefined, signal: AbortSignal, 
       if (signal.aborted) return;
       if (changes.gone) return onGone();
       cursor = changes.cursor;
-      useFeed.setState((state) => applyChanges(state, changes));
+      store.setState((state) => applyChanges(state, changes));
       await pause(paceMs);
     } catch (error) {
       if (signal.aborted) return;
-      useFeed.setState({ outage: messageOf(error) });
+      store.setState({ outage: messageOf(error) });
       // A snapshot comes at once, and makes every listing that failed meanwhile load again.
       cursor = undefined;
       await pause(reconnectMs);

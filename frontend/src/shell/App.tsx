@@ -1,7 +1,8 @@
 import { useEffect, useState } from "react";
-import { followFeed, useFeed } from "@/api";
+import { api, call, followFeed, useFeed, useListing } from "@/api";
 import { forgetChat } from "@/features/chat/actions";
 import { newChatShortcut } from "@/features/chat/ChatList";
+import { WaitingJobs } from "@/features/jobs";
 import { enterFirstWorkspace } from "@/features/workspace/recents";
 import { LoadingState, Spinner, Toaster, TooltipProvider, toastError, useShortcut } from "@/ui";
 import { Crashable } from "./Crashable";
@@ -14,6 +15,9 @@ export function App() {
   const { page, chatId } = useNavigation();
   const Page = pages.find(({ id }) => id === page)?.component;
   const [started, setStarted] = useState(false);
+  const openJobs = useListing(() => call(api.GET("/api/background", { params: { query: { open: true } } })), {
+    topics: ["jobs"],
+  });
 
   useWindowGuards();
   useShortcut(newChatShortcut, startChat);
@@ -34,9 +38,10 @@ export function App() {
   return (
     <TooltipProvider>
       <div className="flex h-screen">
-        <Sidebar />
+        <Sidebar openJobs={openJobs} />
         <main className="flex min-w-0 flex-1 flex-col">
           <Outage />
+          <WaitingJobs open={openJobs} />
           <div className="flex min-h-0 flex-1">
             <Crashable key={page}>{started && Page ? <Page /> : <LoadingState label="Starting Drover…" />}</Crashable>
           </div>

@@ -1,13 +1,14 @@
 import { useEffect } from "react";
-import { api, call, useListing } from "@/api";
+import { api, call, type Job, type Listing, useListing } from "@/api";
 import { ChatList } from "@/features/chat/ChatList";
 import { pruneDrafts } from "@/features/composer/drafts";
+import { JobsCount } from "@/features/jobs";
 import { WorkspacePicker } from "@/features/workspace/WorkspacePicker";
 import { HostStatus } from "./HostStatus";
 import { openPage, useNavigation } from "./navigation";
 import { pages } from "./pages";
 
-export function Sidebar() {
+export function Sidebar({ openJobs }: { openJobs: Listing<Job[]> }) {
   const { page, workspace } = useNavigation();
   const chats = useListing(() => call(api.GET("/api/chats")), { topics: ["chats"] });
   useEffect(() => {
@@ -24,6 +25,7 @@ export function Sidebar() {
     >
       <Icon className="text-muted" />
       {label}
+      {id === "jobs" && <JobsCount open={openJobs} />}
     </button>
   );
 

@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import type { Chat } from "@/api";
 
-export type PageId = "chats" | "agents" | "models" | "settings";
+export type PageId = "chats" | "agents" | "jobs" | "tools" | "memory" | "workflows" | "models" | "settings";
 
 export type Place = {
   page: PageId;
@@ -46,7 +46,7 @@ export function openWorkspace(workspace: string) {
   useNavigation.setState({ ...newChat, workspace });
 }
 
-export function openChat({ id, workspace, incognito }: Chat) {
+export function openChat({ id, workspace, incognito }: Pick<Chat, "id" | "workspace" | "incognito">) {
   useNavigation.setState({ page: "chats", chatId: id, workspace, incognito });
 }
 

@@ -1,7 +1,8 @@
-import { Bot, Box, type LucideIcon, MessageSquare, Settings } from "lucide-react";
+import { Bot, Box, ListChecks, type LucideIcon, MessageSquare, Settings } from "lucide-react";
 import type { ComponentType } from "react";
 import { AgentsPage } from "@/features/agents";
 import { ChatPage } from "@/features/chat/ChatPage";
+import { JobsPage } from "@/features/jobs";
 import { ModelsPage } from "@/features/models";
 import { SettingsPage } from "@/features/settings";
 import type { PageId } from "./navigation";
@@ -12,6 +13,7 @@ type PageEntry = { id: PageId; label: string; icon: LucideIcon; component: Compo
 export const pages: PageEntry[] = [
   { id: "chats", label: "Chats", icon: MessageSquare, component: ChatPage },
   { id: "agents", label: "Agents", icon: Bot, component: AgentsPage },
+  { id: "jobs", label: "Jobs", icon: ListChecks, component: JobsPage },
   { id: "models", label: "Models", icon: Box, component: ModelsPage },
   { id: "settings", label: "Settings", icon: Settings, component: SettingsPage },
 ];

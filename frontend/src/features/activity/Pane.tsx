@@ -1,4 +1,4 @@
-import { ChevronDown, ChevronUp, CornerDownRight, Square } from "lucide-react";
+import { ChevronDown, ChevronUp, CornerDownRight, Play, SendToBack, Square } from "lucide-react";
 import { createContext, memo, use } from "react";
 import { api, call, type RunState } from "@/api";
 import { Fold } from "@/transcript/Fold";
@@ -7,7 +7,7 @@ import { formatRuntime, formatTokens, joinFacts } from "@/transcript/format";
 import { CommonItem, type ItemProps, Rows } from "@/transcript/Rows";
 import { RunStatus } from "@/transcript/RunStatus";
 import { AgentDot, IconButton, LineForm, Meter, useAction } from "@/ui";
-import { stopRun } from "../chat/actions";
+import { detachRun, resumeRun, stopRun } from "../chat/actions";
 import { paneId, setUnfolded } from "./panel";
 
 type PaneProps = { chatId: string; run: RunState; open: boolean; alone: boolean };
@@ -15,10 +15,14 @@ type PaneProps = { chatId: string; run: RunState; open: boolean; alone: boolean 
 /** The finished report. Its card shows it, so the pane folds it and leaves the steps in view. */
 const Report = createContext<string | undefined>(undefined);
 
-/** One subagent at work: what it runs on, each step it takes, and a way to steer or stop it. */
+/** One subagent at work: what it runs on, each step it takes, and ways to steer, stop or resume it. */
 export const Pane = memo(function Pane({ chatId, run, open, alone }: PaneProps) {
   const running = run.status === "running";
   const [stop, stopping] = useAction(() => stopRun(chatId, run.id));
+  const [resume, resuming] = useAction(() => resumeRun(chatId, run.id));
+  const [detach, detaching] = useAction(() => detachRun(chatId, run.id));
+  const worksForLead = run.parent === chatId;
+  const invitation = running ? `Tell ${run.agent} something` : `Follow up with ${run.agent}`;
 
   async function steer(text: string) {
     if (!text) return;
@@ -40,6 +44,12 @@ export const Pane = memo(function Pane({ chatId, run, open, alone }: PaneProps) 
             {run.agent}
           </h3>
           <RunStatus run={run} />
+          {run.awaited && (
+            <IconButton icon={SendToBack} label={`Move ${run.agent} to the background`} disabled={detaching} onClick={detach} className="-ml-1" />
+          )}
+          {run.resumable && worksForLead && (
+            <IconButton icon={Play} label={`Resume ${run.agent}`} disabled={resuming} onClick={resume} className="-ml-1" />
+          )}
           {running ? (
             <IconButton
               icon={Square}
@@ -58,7 +68,7 @@ export const Pane = memo(function Pane({ chatId, run, open, alone }: PaneProps) 
             />
           )}
         </div>
-        {open && <RuntimeLine run={run} />}
+        {open && !run.no_model && <RuntimeLine run={run} />}
       </div>
       {open && (
         <FollowScroll
@@ -75,11 +85,11 @@ export const Pane = memo(function Pane({ chatId, run, open, alone }: PaneProps) 
           </Report>
         </FollowScroll>
       )}
-      {open && running && (
+      {open && !run.no_model && (running || worksForLead) && (
         <div className="px-3 pt-1 pb-3">
           <LineForm
-            aria-label={`Tell ${run.agent} something`}
-            placeholder={`Tell ${run.agent} something…`}
+            aria-label={invitation}
+            placeholder={`${invitation}…`}
             maxLength={8000}
             onSubmit={steer}
           />

@@ -1,13 +1,12 @@
 import { X } from "lucide-react";
 import type { QueuedMessage } from "@/api";
-import { useNavigation } from "@/shell/navigation";
 import { FollowScroll } from "@/transcript/FollowScroll";
 import { CommonItem, type ItemProps, Rows } from "@/transcript/Rows";
 import { RunStatus } from "@/transcript/RunStatus";
 import { IconButton, LoadingState, Spinner, useAction } from "@/ui";
 import { focusComposer } from "../composer/focus";
 import { withdrawMessage } from "../composer/send";
-import { TaskCard } from "./TaskCard";
+import { ResultCard, TaskCard } from "./TaskCard";
 import { TurnEnd } from "./TurnEnd";
 import { UserMessage } from "./UserMessage";
 import { leadOf, useChat } from "./useChat";
@@ -36,9 +35,18 @@ export function Transcript({ chatId, sends }: { chatId: string; sends: number })
 }
 
 function ChatItem({ item, streaming }: ItemProps) {
-  const chatId = useNavigation((place) => place.chatId) ?? "";
+  const chatId = useChat(({ chat }) => chat.id) ?? "";
   const { message, call, end, index } = item;
-  if (message) return <UserMessage key={message.id} chatId={chatId} message={message} />;
+  if (message) {
+    return (
+      <div className="flex flex-col gap-3.5">
+        {message.results?.map((result) => (
+          <ResultCard key={result.message} result={result} />
+        ))}
+        {!message.briefing && <UserMessage key={message.id} chatId={chatId} message={message} />}
+      </div>
+    );
+  }
   if (call?.run) return <TaskCard call={call} runId={call.run} index={index} />;
   if (end) return <TurnEnd chatId={chatId} end={end} index={index} />;
   return <CommonItem item={item} streaming={streaming} />;

@@ -1,10 +1,10 @@
-import { ChevronDown, RotateCcw } from "lucide-react";
+import { ChevronDown, Play, RotateCcw } from "lucide-react";
 import type { End, Message } from "@/api";
 import { Flags } from "@/transcript/Flags";
 import { ReceiptLine } from "@/transcript/ReceiptLine";
 import { outcomes } from "@/transcript/RunStatus";
 import { Badge, Button, Callout, CopyButton, useAction } from "@/ui";
-import { changeChat, resend } from "./actions";
+import { changeChat, resend, resumeRun } from "./actions";
 import { ModelMenu, useChatModels } from "./ModelMenu";
 import { Remedies } from "./Remedies";
 import { leadOf, useChat } from "./useChat";
@@ -26,7 +26,7 @@ function Ending({ chatId, end, index }: TurnEndProps) {
   const retryable = useChat((chat) => {
     const items = leadOf(chat)?.items ?? [];
     const latest = items.findLast((item) => item.message);
-    return latest && latest.index < index && latest.message?.id === end.message ? latest.message : undefined;
+    return latest && latest.index < index && latest.message?.id === end.message && !latest.message.briefing ? latest.message : undefined;
   });
   const endsInReply = useChat((chat) => Boolean(leadOf(chat)?.items[index - 1]?.reply?.text));
   const relaysOneReport = useChat((chat) => {
@@ -77,12 +77,23 @@ function Retry({ chatId, message, model, variant }: RetryProps) {
     await resend(chatId, message);
   });
   const [dropImages] = useAction(() => resend(chatId, message, { images: [] }));
+  const [resume, resuming] = useAction(() => resumeRun(chatId, chatId));
+  // With no step taken, resuming would only be a retry.
+  const resumable = useChat((chat) => {
+    const lead = leadOf(chat);
+    return lead?.resumable && Boolean(lead.items.findLast((item) => item.call || item.message?.id)?.call);
+  });
   const unseen = !!message.images && models.some(({ name, vision }) => name === model && !vision);
   return (
     <>
       {unseen && (
         <Button size="sm" variant={variant} onClick={dropImages}>
           Send without images
+        </Button>
+      )}
+      {resumable && (
+        <Button size="sm" variant={variant} icon={Play} busy={resuming} onClick={resume}>
+          Resume
         </Button>
       )}
       <Button size="sm" variant={variant} icon={RotateCcw} busy={busy} onClick={() => retry()}>

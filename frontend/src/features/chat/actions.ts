@@ -29,3 +29,11 @@ export function forgetChat(chat: string) {
 export function stopRun(chat: string, run: string) {
   return call(api.POST("/api/chats/{chat}/runs/{run}/stop", { params: { path: { chat, run } } }));
 }
+
+export function resumeRun(chat: string, run: string) {
+  return call(api.POST("/api/chats/{chat}/runs/{run}/resume", { params: { path: { chat, run } } }));
+}
+
+export function detachRun(chat: string, run: string) {
+  return call(api.POST("/api/chats/{chat}/runs/{run}/detach", { params: { path: { chat, run } } }));
+}

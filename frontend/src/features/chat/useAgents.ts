@@ -4,7 +4,7 @@ import { type Agent, api, call, useListing } from "@/api";
 export function useAgents(workspace: string, wanted = true): Agent[] {
   const { data } = useListing(
     async () => (wanted ? call(api.GET("/api/agents", { params: { query: { workspace } } })) : undefined),
-    { topics: ["settings"], key: `${workspace}:${wanted}` },
+    { topics: ["agents", "settings"], key: `${workspace}:${wanted}` },
   );
   return data?.enabled ? data.agents : [];
 }

@@ -5,7 +5,7 @@ import { openPage, type Place, startChat, useNavigation } from "@/shell/navigati
 import { Badge, Button, Callout, IconButton, toastError, useAction, useShortcut } from "@/ui";
 import { changeChat, sendMessage, stopRun } from "../chat/actions";
 import { isSameModel, ModelMenu, useChatModels } from "../chat/ModelMenu";
-import { useChat } from "../chat/useChat";
+import { leadOf, useChat } from "../chat/useChat";
 import { AttachmentList } from "./AttachmentList";
 import { attachFile, pastedFiles } from "./attachments";
 import { type Command, parseCommand } from "./completion";
@@ -21,7 +21,7 @@ export function Composer({ onSend }: { onSend: () => void }) {
   const key = draftKeyOf(place);
   const draft = useDraft(key);
   const { text } = draft;
-  const working = useChat(({ chat }) => chat.state !== "idle");
+  const working = useChat((chat) => leadOf(chat)?.status === "running");
   const settings = useListing(() => call(api.GET("/api/settings")), { topics: ["settings"] }).data;
   const { models, defaultModel } = useChatModels();
   const model = useChat(({ chat }) => chat.model) || choices?.model || defaultModel;

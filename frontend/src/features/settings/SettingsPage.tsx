@@ -9,6 +9,7 @@ import { ModelSettings, SamplingSettings } from "./ModelSettings";
 import { SandboxState, StandingApprovals } from "./Safeguards";
 import { TextSetting } from "./TextSetting";
 import { type SettingsProps, useSettings } from "./useSettings";
+import { JobSettings, WebSettings } from "./WorkSettings";
 
 export function SettingsPage() {
   const { settings, error, reload, save, justSaved } = useSettings();
@@ -96,6 +97,8 @@ function Controls({ settings, save }: SettingsProps) {
           onSave={(persona) => save({ persona })}
         />
       </Group>
+      <JobSettings settings={settings} save={save} />
+      <WebSettings settings={settings} save={save} />
       <SamplingSettings settings={settings} save={save} />
       <Group title="Permissions">
         <ChoiceSetting

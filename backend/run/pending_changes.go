@@ -1,0 +1,4 @@
+package run
+
+// Caveat is pending.
+func (Receipt) Caveat() string { return "" }

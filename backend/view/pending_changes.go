@@ -1,0 +1,4 @@
+package view
+
+// ChangeStatus is pending.
+type ChangeStatus struct{}

@@ -1,0 +1,2 @@
+export { JobsPage } from "./JobsPage";
+export { JobsCount, WaitingJobs } from "./openJobs";
