@@ -23,7 +23,12 @@ const paceMs = 33;
 const reconnectMs = 1000;
 
 /** Keeps the store current until aborted. Only one call is ever open, so changes arrive in order. */
-export async function followFeed(chat: string | undefined, signal: AbortSignal, onGone: () => void, store: FeedStore = useFeed) {
+export async function followFeed(
+  chat: string | undefined,
+  signal: AbortSignal,
+  onGone: () => void,
+  store: FeedStore = useFeed,
+) {
   store.setState({ chat: undefined });
   let cursor: string | undefined;
   while (!signal.aborted) {

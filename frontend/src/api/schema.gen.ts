@@ -21,6 +21,92 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/background": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the jobs that have not ended, and the latest 200 that have */
+        get: operations["get-background"];
+        put?: never;
+        /** Show a program's own work as a job */
+        post: operations["post-background"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/background/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a job with its report */
+        get: operations["get-background-by-id"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/background/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Stop a job */
+        post: operations["post-background-by-id-cancel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/background/{id}/report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Report the progress or the result of such work */
+        post: operations["post-background-by-id-report"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/background/{id}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Have a job that was stopped, or that failed, go on */
+        post: operations["post-background-by-id-resume"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/chats": {
         parameters: {
             query?: never;
@@ -69,6 +155,23 @@ export interface paths {
         put?: never;
         /** Allow or deny a call */
         post: operations["post-chats-by-chat-approvals-by-approval"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/background": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Hand a message to a subagent as a job */
+        post: operations["post-chats-by-chat-background"];
         delete?: never;
         options?: never;
         head?: never;
@@ -126,6 +229,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/chats/{chat}/runs/{run}/detach": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Move a subagent to the background */
+        post: operations["post-chats-by-chat-runs-by-run-detach"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/chats/{chat}/runs/{run}/messages": {
         parameters: {
             query?: never;
@@ -135,7 +255,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Tell a running subagent something */
+        /** Tell a running subagent something, or follow up with one that has ended */
         post: operations["post-chats-by-chat-runs-by-run-messages"];
         delete?: never;
         options?: never;
@@ -154,6 +274,23 @@ export interface paths {
         get: operations["get-chats-by-chat-runs-by-run-requests-by-step"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/runs/{run}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Have a run that was stopped, or that failed, go on */
+        post: operations["post-chats-by-chat-runs-by-run-resume"];
         delete?: never;
         options?: never;
         head?: never;
@@ -594,6 +731,7 @@ export interface components {
             automatic?: boolean;
             /** @description A unified diff of what it changed. */
             diff?: string;
+            id: string;
             /** @description The result, or the output so far. */
             output?: string;
             run?: string;
@@ -606,6 +744,7 @@ export interface components {
             /** @description Such as Read, Searched or Edit. */
             verb: string;
         };
+        ChangeStatus: Record<string, never>;
         Changes: {
             /** @description Send this with the next call. Send none after switching to another chat. */
             cursor: string;
@@ -614,13 +753,18 @@ export interface components {
             /** @description This is a whole snapshot, so drop what you hold. */
             reset?: boolean;
             /** @description Listings to fetch again. */
-            topics?: ("chats" | "grants" | "models" | "settings")[];
+            topics?: ("agents" | "chats" | "drafts" | "grants" | "jobs" | "memories" | "models" | "servers" | "settings" | "workflows")[];
             update?: components["schemas"]["ChatUpdate"];
         };
         Chat: {
             /** @description Also the id of the lead's run. */
             id: string;
             incognito?: boolean;
+            /**
+             * Format: int64
+             * @description How many of its jobs have not ended.
+             */
+            jobs?: number;
             /** @enum {string} */
             mode: "read-only" | "ask" | "auto";
             /** @description Absent means the default model. */
@@ -642,7 +786,10 @@ export interface components {
         ChatUpdate: {
             /** @description What waits for the user, oldest first. */
             approvals?: components["schemas"]["Approval"][];
+            changes: components["schemas"]["ChangeStatus"];
             chat: components["schemas"]["Chat"];
+            /** @description Those that are or can be left running. */
+            commands?: components["schemas"]["Command"][];
             queued?: components["schemas"]["QueuedMessage"][];
             /** @description Every run of the chat, oldest first. The first is the lead's. */
             run_ids: string[];
@@ -665,6 +812,27 @@ export interface components {
              * @description Generated tokens a second, or 0 if the server did not say.
              */
             writes: number;
+        };
+        Command: {
+            /** @description Where it serves, on this machine. */
+            address?: string;
+            /** @description The id of the call that started it. */
+            call: string;
+            /** @description How it ended, such as: exit 1. */
+            outcome?: string;
+            /**
+             * @description While it is offered, its call waits for it.
+             * @enum {string}
+             */
+            state: "offered" | "running" | "ended";
+            subject: string;
+            /** @description Its last lines. */
+            tail?: string;
+            /**
+             * Format: int64
+             * @description Rises whenever there is more output.
+             */
+            version: number;
         };
         Download: {
             /**
@@ -846,6 +1014,40 @@ export interface components {
              */
             request?: number;
         };
+        Job: {
+            /** @description The subagent, or the kind of work that needs none. */
+            agent: string;
+            approvals?: components["schemas"]["Approval"][];
+            chat: string;
+            /** @description Absent for a job that no listed chat began. */
+            chat_title?: string;
+            /** @enum {string} */
+            color?: "blue" | "green" | "teal" | "purple" | "pink" | "orange" | "yellow" | "red";
+            /** Format: date-time */
+            ended_at?: string;
+            id: string;
+            incognito?: boolean;
+            /** @description What it is doing or waiting for. */
+            label?: string;
+            problem?: components["schemas"]["Problem"];
+            receipt?: components["schemas"]["Receipt"];
+            report?: string;
+            resumable?: boolean;
+            run: string;
+            /** Format: date-time */
+            started_at: string;
+            /** @enum {string} */
+            status: "queued" | "running" | "needs_you" | "completed" | "partial" | "denied" | "failed" | "stopped";
+            /** @description This, the report and the receipt are left out of listings. */
+            task?: string;
+            title: string;
+            workspace?: string;
+        };
+        JobResult: {
+            /** @description The id of the task in that run which it answers. */
+            message: string;
+            run: string;
+        };
         Live: {
             /** @description The phase in words, such as: Queued behind explorer. */
             label: string;
@@ -879,12 +1081,16 @@ export interface components {
         Message: {
             /** @description Piped input. */
             attachment?: string;
+            /** @description Drover began this turn for those results, and the user wrote nothing. */
+            briefing?: boolean;
             id: string;
             /**
              * Format: int64
              * @description How many it carries.
              */
             images?: number;
+            /** @description The jobs whose results came with it. */
+            results?: components["schemas"]["JobResult"][];
             text: string;
         };
         ModelHost: {
@@ -948,6 +1154,8 @@ export interface components {
             model?: string;
         };
         NewModel: {
+            /** @description A chat to show the download in, and to tell when it ends. */
+            chat?: string;
             /** @description The client's environment. It is never stored. */
             environ?: string[];
             /** @description A name in Ollama's library, a Hugging Face repository, or the absolute path of a GGUF file or a folder. */
@@ -966,7 +1174,7 @@ export interface components {
             /** @description The subagent that needs it. The lead's model can stand in. */
             agent?: string;
             /** @enum {string} */
-            code: "host_down" | "no_model" | "model_missing" | "settings" | "context" | "limit" | "interrupted" | "other";
+            code: "host_down" | "no_model" | "model_missing" | "settings" | "context" | "limit" | "interrupted" | "not_saved" | "other";
             message: string;
             /** @description The missing model. */
             model?: string;
@@ -993,6 +1201,8 @@ export interface components {
             ended?: string;
             /** @description What the report claims and its log does not bear out. */
             flags?: string[];
+            /** @description Files changed in a worktree. */
+            isolated?: string[];
             read?: string[];
             /** Format: int64 */
             searches: number;
@@ -1006,6 +1216,8 @@ export interface components {
         Run: {
             /** @description The lead's is lead. */
             agent: string;
+            /** @description The lead waits for it, so it can be moved to the background. */
+            awaited?: boolean;
             /** @enum {string} */
             color?: "blue" | "green" | "teal" | "purple" | "pink" | "orange" | "yellow" | "red";
             /**
@@ -1023,14 +1235,21 @@ export interface components {
             item_count: number;
             /** @description The items that changed, each to be put at its index. */
             items?: components["schemas"]["Item"][];
+            /** @description Its id as a job, if it is or was one. */
+            job?: string;
             /** @description Present while it runs. */
             live?: components["schemas"]["Live"];
             /** Format: int64 */
             max_steps: number;
+            /** @description Work that needs no model, and so has no runtime. */
+            no_model?: boolean;
+            /** @description The run that delegated to it. */
+            parent?: string;
             problem?: components["schemas"]["Problem"];
             receipt: components["schemas"]["Receipt"];
             /** @description A subagent's answer, once it has ended. */
             report?: string;
+            resumable?: boolean;
             runtime: components["schemas"]["Runtime"];
             /** Format: date-time */
             started_at: string;
@@ -1074,6 +1293,7 @@ export interface components {
             id: string;
         };
         Settings: {
+            auto_resume: boolean;
             /** @description Empty means OLLAMA_HOST, else Ollama's default. */
             base_url: string;
             /**
@@ -1088,6 +1308,10 @@ export interface components {
             guidance: "auto" | "on" | "off";
             /** @description The file that the model's values come from, if not ours. */
             inherited_from?: string;
+            /** Format: int64 */
+            max_concurrency: number;
+            /** Format: int64 */
+            max_jobs: number;
             /**
              * @description The mode of a new chat.
              * @enum {string}
@@ -1095,15 +1319,21 @@ export interface components {
             mode: "read-only" | "ask" | "auto";
             /** @description Empty picks an installed model. */
             model_name: string;
+            /** Format: int64 */
+            output_truncate: number;
             path: string;
             /** @description The text of SOUL.md. */
             persona: string;
             /** @description Why the settings cannot be used or changed until the file is fixed. */
             problem?: components["schemas"]["Flaw"];
             sampling: components["schemas"]["Sampling"];
+            searxng_url: string;
             warnings: components["schemas"]["Flaw"][];
+            /** @enum {string} */
+            web_search: "duckduckgo" | "searxng" | "ollama";
         };
         SettingsChange: {
+            auto_resume?: boolean;
             base_url?: string;
             /** Format: int64 */
             context_window?: number;
@@ -1112,13 +1342,22 @@ export interface components {
             effort?: "off" | "low" | "medium" | "high";
             /** @enum {string} */
             guidance?: "auto" | "on" | "off";
+            /** Format: int64 */
+            max_concurrency?: number;
+            /** Format: int64 */
+            max_jobs?: number;
             /** @enum {string} */
             mode?: "read-only" | "ask" | "auto";
             model_name?: string;
+            /** Format: int64 */
+            output_truncate?: number;
             persona?: string;
             sampling?: components["schemas"]["Sampling"];
+            searxng_url?: string;
             /** @description Options to leave to the model again. */
             unset_sampling?: ("temperature" | "top_p" | "min_p" | "top_k" | "presence_penalty" | "repeat_penalty")[];
+            /** @enum {string} */
+            web_search?: "duckduckgo" | "searxng" | "ollama";
         };
         Steering: {
             text: string;
@@ -1168,6 +1407,20 @@ export interface components {
             /** @description Nobody can be asked, so a call that needs approval is denied. */
             unattended?: boolean;
         };
+        Work: {
+            /** @description The chat that gets the result. */
+            chat?: string;
+            detail?: string;
+            /** @description A short label, such as import. */
+            kind: string;
+            title: string;
+        };
+        WorkReport: {
+            /** @enum {string} */
+            status: "running" | "completed" | "failed";
+            /** @description The progress in a few words, the result, or the error. */
+            text?: string;
+        };
     };
     responses: never;
     parameters: never;
@@ -1184,11 +1437,13 @@ export type Argument = components['schemas']['Argument'];
 export type Attempt = components['schemas']['Attempt'];
 export type Broken = components['schemas']['Broken'];
 export type Call = components['schemas']['Call'];
+export type ChangeStatus = components['schemas']['ChangeStatus'];
 export type Changes = components['schemas']['Changes'];
 export type Chat = components['schemas']['Chat'];
 export type ChatChange = components['schemas']['ChatChange'];
 export type ChatUpdate = components['schemas']['ChatUpdate'];
 export type CheckResult = components['schemas']['CheckResult'];
+export type Command = components['schemas']['Command'];
 export type Download = components['schemas']['Download'];
 export type End = components['schemas']['End'];
 export type EngineIdentity = components['schemas']['EngineIdentity'];
@@ -1204,6 +1459,8 @@ export type Grant = components['schemas']['Grant'];
 export type Inherited = components['schemas']['Inherited'];
 export type InstalledModel = components['schemas']['InstalledModel'];
 export type Item = components['schemas']['Item'];
+export type Job = components['schemas']['Job'];
+export type JobResult = components['schemas']['JobResult'];
 export type Live = components['schemas']['Live'];
 export type LoadedModel = components['schemas']['LoadedModel'];
 export type Message = components['schemas']['Message'];
@@ -1231,6 +1488,8 @@ export type UndoOffer = components['schemas']['UndoOffer'];
 export type Undone = components['schemas']['Undone'];
 export type Usage = components['schemas']['Usage'];
 export type UserMessage = components['schemas']['UserMessage'];
+export type Work = components['schemas']['Work'];
+export type WorkReport = components['schemas']['WorkReport'];
 export type $defs = Record<string, never>;
 export interface operations {
     "get-agents": {
@@ -1253,6 +1512,198 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Agents"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-background": {
+        parameters: {
+            query?: {
+                /** @description Leave out those that have ended. */
+                open?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-background": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Work"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-background-by-id": {
+        parameters: {
+            query?: {
+                /** @description Wait for as long as the job has this status. */
+                while?: "queued" | "running" | "needs_you";
+                /** @description The most seconds to wait. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-background-by-id-cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-background-by-id-report": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WorkReport"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-background-by-id-resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -1456,6 +1907,41 @@ export interface operations {
             };
         };
     };
+    "post-chats-by-chat-background": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UserMessage"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "post-chats-by-chat-messages": {
         parameters: {
             query?: never;
@@ -1553,6 +2039,36 @@ export interface operations {
             };
         };
     };
+    "post-chats-by-chat-runs-by-run-detach": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat: string;
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "post-chats-by-chat-runs-by-run-messages": {
         parameters: {
             query?: never;
@@ -1608,6 +2124,36 @@ export interface operations {
                 content: {
                     "application/json": string[];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-chats-by-chat-runs-by-run-resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat: string;
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {

@@ -45,10 +45,22 @@ export const Pane = memo(function Pane({ chatId, run, open, alone }: PaneProps) 
           </h3>
           <RunStatus run={run} />
           {run.awaited && (
-            <IconButton icon={SendToBack} label={`Move ${run.agent} to the background`} disabled={detaching} onClick={detach} className="-ml-1" />
+            <IconButton
+              icon={SendToBack}
+              label={`Move ${run.agent} to the background`}
+              disabled={detaching}
+              onClick={detach}
+              className="-ml-1"
+            />
           )}
           {run.resumable && worksForLead && (
-            <IconButton icon={Play} label={`Resume ${run.agent}`} disabled={resuming} onClick={resume} className="-ml-1" />
+            <IconButton
+              icon={Play}
+              label={`Resume ${run.agent}`}
+              disabled={resuming}
+              onClick={resume}
+              className="-ml-1"
+            />
           )}
           {running ? (
             <IconButton
@@ -87,12 +99,7 @@ export const Pane = memo(function Pane({ chatId, run, open, alone }: PaneProps) 
       )}
       {open && !run.no_model && (running || worksForLead) && (
         <div className="px-3 pt-1 pb-3">
-          <LineForm
-            aria-label={invitation}
-            placeholder={`${invitation}…`}
-            maxLength={8000}
-            onSubmit={steer}
-          />
+          <LineForm aria-label={invitation} placeholder={`${invitation}…`} maxLength={8000} onSubmit={steer} />
         </div>
       )}
     </article>

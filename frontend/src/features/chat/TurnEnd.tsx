@@ -26,7 +26,9 @@ function Ending({ chatId, end, index }: TurnEndProps) {
   const retryable = useChat((chat) => {
     const items = leadOf(chat)?.items ?? [];
     const latest = items.findLast((item) => item.message);
-    return latest && latest.index < index && latest.message?.id === end.message && !latest.message.briefing ? latest.message : undefined;
+    return latest && latest.index < index && latest.message?.id === end.message && !latest.message.briefing
+      ? latest.message
+      : undefined;
   });
   const endsInReply = useChat((chat) => Boolean(leadOf(chat)?.items[index - 1]?.reply?.text));
   const relaysOneReport = useChat((chat) => {

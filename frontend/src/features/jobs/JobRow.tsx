@@ -76,7 +76,9 @@ function Details({ id, status }: Pick<Job, "id" | "status">) {
   if (!job) return error && <p className="border-t px-3.5 py-2 text-bad">{error}</p>;
   return (
     <div className="flex flex-col gap-2 border-t px-3.5 pt-2.5 pb-2">
-      {job.task !== job.title && <p className="line-clamp-6 wrap-anywhere whitespace-pre-wrap text-muted">{job.task}</p>}
+      {job.task !== job.title && (
+        <p className="line-clamp-6 wrap-anywhere whitespace-pre-wrap text-muted">{job.task}</p>
+      )}
       {job.report && <Markdown text={job.report} />}
       {job.problem && <p className="wrap-anywhere text-bad">{job.problem.message}</p>}
       {job.receipt && <Flags receipt={job.receipt} />}

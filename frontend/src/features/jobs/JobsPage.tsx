@@ -16,7 +16,11 @@ const sections: { title: string; holds: (job: Job) => boolean }[] = [
 ];
 
 export function JobsPage() {
-  const { data: jobs, error, reload } = useListing(() => call(api.GET("/api/background")), { topics: ["jobs", "chats"] });
+  const {
+    data: jobs,
+    error,
+    reload,
+  } = useListing(() => call(api.GET("/api/background")), { topics: ["jobs", "chats"] });
   const anyRunning = jobs?.some((job) => job.status === "running");
   // What a job is doing changes too often for the feed to announce.
   useEffect(() => {

@@ -16,18 +16,41 @@ function CountSetting({ settings, save, name, usual, ...text }: CountProps) {
     if (!/^\d*$/.test(typed)) throw new Error(`Enter a whole number, such as ${usual}.`);
     await save({ [name]: typed ? Number(typed) : usual });
   }
-  return <TextSetting layout="inline" {...text} placeholder={`${usual}`} value={`${settings[name]}`} onSave={saveCount} />;
+  return (
+    <TextSetting layout="inline" {...text} placeholder={`${usual}`} value={`${settings[name]}`} onSave={saveCount} />
+  );
 }
 
 export function JobSettings(props: SettingsProps) {
   const { settings, save } = props;
   return (
     <Group title="Batches and jobs">
-      <CountSetting {...props} name="max_concurrency" usual={4} label="Subagents at once" hint="How many tasks of one batch are under way together. They still share the model." />
-      <CountSetting {...props} name="output_truncate" usual={6000} label="Report length in a batch" hint="How many characters of each report the lead reads. You always see all of it." />
-      <CountSetting {...props} name="max_jobs" usual={3} label="Jobs at once" hint="Further jobs wait. BACKGROUND_MAX_CONCURRENCY overrides this." />
+      <CountSetting
+        {...props}
+        name="max_concurrency"
+        usual={4}
+        label="Subagents at once"
+        hint="How many tasks of one batch are under way together. They still share the model."
+      />
+      <CountSetting
+        {...props}
+        name="output_truncate"
+        usual={6000}
+        label="Report length in a batch"
+        hint="How many characters of each report the lead reads. You always see all of it."
+      />
+      <CountSetting
+        {...props}
+        name="max_jobs"
+        usual={3}
+        label="Jobs at once"
+        hint="Further jobs wait. BACKGROUND_MAX_CONCURRENCY overrides this."
+      />
       <Field inline label="Brief me when a job ends" hint="Turned off, the lead hears of it with your next message.">
-        <Switch checked={settings.auto_resume} onCheckedChange={(auto_resume) => save({ auto_resume }).catch(toastError)} />
+        <Switch
+          checked={settings.auto_resume}
+          onCheckedChange={(auto_resume) => save({ auto_resume }).catch(toastError)}
+        />
       </Field>
     </Group>
   );
