@@ -5,6 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"strings"
 	"time"
 )
 
@@ -12,6 +16,10 @@ import (
 type Host interface {
 	// Name labels the host for people, such as "Ollama".
 	Name() string
+	// URL is where it is, without any password. Hosts with the same one share a queue.
+	URL() string
+	// Ping is ErrUnreachable unless the server answers. It waits for no model.
+	Ping(ctx context.Context) error
 	// Describe reports what a model can do. With an empty name it picks the installed model best suited to chat.
 	Describe(ctx context.Context, model string) (Info, error)
 	// LoadedWindow is the window at which the model is in memory now, or 0 if it is not.
@@ -26,12 +34,33 @@ type Host interface {
 // The failures that callers act on. Hosts wrap them with a message that says what to do next.
 var (
 	ErrUnreachable   = errors.New("the model server is not answering")
+	ErrBusy          = errors.New("the model server takes no more requests for now")
+	ErrKey           = errors.New("the model server needs another key")
 	ErrNoModel       = errors.New("no model is installed")
 	ErrModelMissing  = errors.New("the model is not installed")
 	ErrOverflow      = errors.New("the request does not fit the model's window")
 	ErrCutStream     = errors.New("the reply stopped before it was complete")
 	ErrMalformedCall = errors.New("the model wrote a tool call that the server could not parse")
 )
+
+// Fail returns an error that reads as its message alone, and matches its kind under errors.Is.
+func Fail(kind error, format string, args ...any) error {
+	return failure{kind, fmt.Sprintf(format, args...)}
+}
+
+type failure struct {
+	kind    error
+	message string
+}
+
+func (f failure) Error() string { return f.message }
+func (f failure) Unwrap() error { return f.kind }
+
+// OnThisMachine reports whether an address is a loopback one.
+func OnThisMachine(address *url.URL) bool {
+	name := address.Hostname()
+	return strings.EqualFold(name, "localhost") || net.ParseIP(name).IsLoopback()
+}
 
 // Info describes an installed model.
 type Info struct {

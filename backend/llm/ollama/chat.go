@@ -65,7 +65,10 @@ func (h *Host) Chat(ctx context.Context, request llm.Request, stream func(llm.De
 		case ctx.Err() != nil:
 			return llm.Reply{}, ctx.Err()
 		case err != nil:
-			return llm.Reply{}, h.explainChat(ctx, request.Model, err)
+			if err = h.explainChat(ctx, request.Model, err); errors.Is(err, llm.ErrMalformedCall) {
+				h.unstick(ctx, request.Model)
+			}
+			return llm.Reply{}, err
 		default:
 			return llm.Reply{}, cutStream()
 		}

@@ -23,7 +23,7 @@ func (h *Host) Describe(ctx context.Context, name string) (llm.Info, error) {
 	}
 	found, err := h.Find(ctx, name)
 	if err == nil && !found.Chat {
-		return llm.Info{}, fail(llm.ErrNoModel, "The model %s cannot chat. Choose another on the Models page.", found.Name)
+		return llm.Info{}, llm.Fail(llm.ErrNoModel, "The model %s cannot chat. Choose another on the Models page.", found.Name)
 	}
 	return found.Info, err
 }
@@ -71,7 +71,7 @@ func (h *Host) Models(ctx context.Context) ([]Model, error) {
 func (h *Host) Best(installed []Model) (Model, error) {
 	candidates := slices.DeleteFunc(slices.Clone(installed), func(m Model) bool { return !m.Chat || m.Cloud })
 	if len(candidates) == 0 {
-		return Model{}, fail(llm.ErrNoModel, "Ollama has no local chat model yet. Add one on the Models page, or run `drover models` to see which suits this machine.")
+		return Model{}, llm.Fail(llm.ErrNoModel, "Ollama has no local chat model yet. Add one on the Models page, or run `drover models` to see which suits this machine.")
 	}
 	memory := h.Memory()
 	return slices.MaxFunc(candidates, func(a, b Model) int {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -16,19 +15,6 @@ import (
 
 	"drover/backend/llm"
 )
-
-// failure reads as its message alone, and matches its kind under errors.Is.
-type failure struct {
-	kind    error
-	message string
-}
-
-func (f failure) Error() string { return f.message }
-func (f failure) Unwrap() error { return f.kind }
-
-func fail(kind error, format string, args ...any) error {
-	return failure{kind, fmt.Sprintf(format, args...)}
-}
 
 // Ollama has no error codes, so its failures are told apart by their wording, old and current.
 var (
@@ -57,21 +43,23 @@ func (h *Host) Explain(ctx context.Context, model string, err error) error {
 	case is[*url.Error](err), errors.Is(err, context.DeadlineExceeded):
 		return h.unreachable()
 	case is[api.AuthorizationError](err):
-		return fail(err, "Ollama at %s wants you to sign in. For a cloud model run `ollama signin`; for a proxy, put the user and password in the address.", h.URL())
+		return llm.Fail(err, "Ollama at %s wants you to sign in. For a cloud model run `ollama signin`; for a proxy, put the user and password in the address.", h.URL())
 	case isCut(err):
 		return cutStream()
 	case status.StatusCode == http.StatusNotFound && model != "" && strings.Contains(said, "model"):
 		return missing(model)
 	case status.StatusCode == http.StatusNotFound, is[*json.SyntaxError](err):
-		return fail(llm.ErrUnreachable, "The server at %s does not answer as Ollama does. Check the address in Settings, or OLLAMA_HOST.", h.URL())
+		return llm.Fail(llm.ErrUnreachable, "The server at %s does not answer as Ollama does. Check the address in Settings, or OLLAMA_HOST.", h.URL())
 	case status.StatusCode == http.StatusBadGateway, status.StatusCode == http.StatusGatewayTimeout:
-		return fail(llm.ErrUnreachable, "Ollama at %s could not be reached through its gateway (%s). Try again in a moment.", h.URL(), http.StatusText(status.StatusCode))
+		return llm.Fail(llm.ErrUnreachable, "Ollama at %s could not be reached through its gateway (%s). Try again in a moment.", h.URL(), http.StatusText(status.StatusCode))
+	case status.StatusCode == http.StatusServiceUnavailable, status.StatusCode == http.StatusTooManyRequests:
+		return llm.Fail(llm.ErrBusy, "Ollama at %s takes no more requests for now (%s). Try again in a moment.", h.URL(), said)
 	case overflowText.MatchString(said):
-		return fail(llm.ErrOverflow, "The request does not fit the context window of %s. Start a new chat, or raise the context window in Settings.", model)
+		return llm.Fail(llm.ErrOverflow, "The request does not fit the context window of %s. Start a new chat, or raise the context window in Settings.", model)
 	case memoryText.MatchString(said):
-		return fail(err, "There is not enough memory for %s (%s). Choose a smaller model, or lower the context window in Settings.", model, said)
+		return llm.Fail(err, "There is not enough memory for %s (%s). Choose a smaller model, or lower the context window in Settings.", model, said)
 	default:
-		return fail(err, "Ollama reported an error: %s.", said)
+		return llm.Fail(err, "Ollama reported an error: %s.", said)
 	}
 }
 
@@ -83,7 +71,7 @@ func (h *Host) explainChat(ctx context.Context, model string, err error) error {
 		said, fromParser = status.ErrorMessage, status.StatusCode == http.StatusInternalServerError
 	}
 	if fromParser && malformedText.MatchString(said) {
-		return fail(llm.ErrMalformedCall, "%s wrote a tool call that Ollama could not read (%.200s). Try again, or choose another model.", model, said)
+		return llm.Fail(llm.ErrMalformedCall, "%s wrote a tool call that Ollama could not read (%.200s). Try again, or choose another model.", model, said)
 	}
 	return h.Explain(ctx, model, err)
 }
@@ -101,15 +89,15 @@ func is[E error](err error) bool {
 
 func (h *Host) unreachable() error {
 	if h.Local() {
-		return fail(llm.ErrUnreachable, "Ollama is not answering at %s. Start it from the Models page or with `ollama serve`, then try again.", h.URL())
+		return llm.Fail(llm.ErrUnreachable, "Ollama is not answering at %s. Start it from the Models page or with `ollama serve`, then try again.", h.URL())
 	}
-	return fail(llm.ErrUnreachable, "Ollama is not answering at %s. Check that it runs there and accepts other machines, or correct the address in Settings or OLLAMA_HOST.", h.URL())
+	return llm.Fail(llm.ErrUnreachable, "Ollama is not answering at %s. Check that it runs there and accepts other machines, or correct the address in Settings or OLLAMA_HOST.", h.URL())
 }
 
 func missing(model string) error {
-	return fail(llm.ErrModelMissing, "The model %s is not installed. Add it on the Models page or with `drover models add %s`, or choose another.", model, model)
+	return llm.Fail(llm.ErrModelMissing, "The model %s is not installed. Add it on the Models page or with `drover models add %s`, or choose another.", model, model)
 }
 
 func cutStream() error {
-	return fail(llm.ErrCutStream, "Ollama stopped before its reply was complete. Try again; if it keeps happening, look in Ollama's log.")
+	return llm.Fail(llm.ErrCutStream, "Ollama stopped before its reply was complete. Try again; if it keeps happening, look in Ollama's log.")
 }

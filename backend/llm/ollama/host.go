@@ -6,7 +6,6 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"strings"
 	"sync"
 	"time"
 
@@ -54,10 +53,7 @@ func (h *Host) Name() string { return "Ollama" }
 func (h *Host) URL() string { return h.address.Redacted() }
 
 // Local reports whether the host is on this machine.
-func (h *Host) Local() bool {
-	name := h.address.Hostname()
-	return strings.EqualFold(name, "localhost") || net.ParseIP(name).IsLoopback()
-}
+func (h *Host) Local() bool { return llm.OnThisMachine(h.address) }
 
 // Vacant reports whether an Ollama could be started at the host's address: a plain one on this machine, where
 // nothing listens.
@@ -86,6 +82,12 @@ func (h *Host) Client() *api.Client { return h.client }
 // Version is the server's version, and so the way to see whether it answers.
 func (h *Host) Version(ctx context.Context) (string, error) {
 	return ask(ctx, h, "", h.client.Version)
+}
+
+// Ping implements llm.Host.
+func (h *Host) Ping(ctx context.Context) error {
+	_, err := h.Version(ctx)
+	return err
 }
 
 // LoadedWindow implements llm.Host. Models made from the same weights are loaded as one, under the first one's name.

@@ -166,6 +166,9 @@ func (s *Server) load(t *turn) {
 	switch present := s.runners[t.model.Name]; {
 	case present == nil:
 		s.counts.Loads++
+		if s.crowded {
+			clear(s.runners)
+		}
 	case present.loadOptions != wanted.loadOptions:
 		s.counts.Reloads++
 	default:

@@ -13,6 +13,7 @@ import (
 	"net/http/httptest"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/ollama/ollama/api"
@@ -41,6 +42,8 @@ type Options struct {
 	Library []Model
 	// NoMLX makes Current refuse safetensors, as it does on a machine without that runner.
 	NoMLX bool
+	// RoomForOne makes each load evict the model that was in memory.
+	RoomForOne bool
 }
 
 // Server is an http.Handler that plays Ollama. It is safe for concurrent use.
@@ -51,7 +54,10 @@ type Server struct {
 	version string
 	library []Model
 	noMLX   bool
-	routes  *http.ServeMux
+	crowded bool
+	// down makes every connection end without an answer.
+	down   atomic.Bool
+	routes *http.ServeMux
 
 	mu       sync.Mutex
 	models   []Model
@@ -83,6 +89,7 @@ func New(options Options) *Server {
 		version: cmp.Or(options.Version, Current),
 		library: options.Library,
 		noMLX:   options.NoMLX,
+		crowded: options.RoomForOne,
 		routes:  http.NewServeMux(),
 		runners: map[string]*runner{},
 		blobs:   map[string]bool{},
@@ -116,7 +123,15 @@ func Start(t testing.TB, options Options) *Server {
 	return s
 }
 
-func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.routes.ServeHTTP(w, r) }
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if s.down.Load() {
+		panic(http.ErrAbortHandler)
+	}
+	s.routes.ServeHTTP(w, r)
+}
+
+// SetDown has the server answer no new request, as if it had died, or brings it back.
+func (s *Server) SetDown(down bool) { s.down.Store(down) }
 
 // Queue adds replies, which answer the next chat requests in order.
 func (s *Server) Queue(replies ...Reply) {
