@@ -81,7 +81,7 @@ func (l layout) git(ctx context.Context, repository workspace.Repository, output
 	l.dir, l.network, l.projectWritable, l.indexesWritable = repository.Root, false, false, true
 	l.environ = append(slices.Clip(l.environ), "GIT_LITERAL_PATHSPECS=1", "GIT_CONFIG_GLOBAL=/dev/null")
 	script = "exec git -c core.fsmonitor=false -c core.splitIndex=false -c 'safe.directory=*' " + script + " 2>/dev/null"
-	code, err := l.run(ctx, output, append([]string{"/bin/sh", "-c", script, "git"}, args...)...)
+	code, err := l.run(ctx, streams{output: output}, append([]string{"/bin/sh", "-c", script, "git"}, args...)...)
 	return err == nil && code == 0
 }
 

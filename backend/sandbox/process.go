@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -30,14 +31,21 @@ type process struct {
 	tether bool
 }
 
+// streams are a process's input and output. With no errors, they join the output.
+type streams struct {
+	input          io.Reader
+	output, errors io.Writer
+}
+
 // runTree runs a process and then ends whatever it left running. It returns ctx's error if that stopped it.
-func runTree(ctx context.Context, p process, output io.Writer) (exitCode int, err error) {
+func runTree(ctx context.Context, p process, to streams) (exitCode int, err error) {
 	// Linux ties --die-with-parent to the thread that started the process, so that thread must outlive it.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 
 	cmd := exec.CommandContext(ctx, p.args[0], p.args[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = p.dir, p.environ, output, output
+	cmd.Dir, cmd.Env = p.dir, p.environ
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = to.input, to.output, cmp.Or(to.errors, to.output)
 	cmd.WaitDelay = 500 * time.Millisecond // A process left in the background holds the output open.
 	endTree, err := startTree(cmd, p.tether)
 	if err == nil {

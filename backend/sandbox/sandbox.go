@@ -26,6 +26,14 @@ type Command struct {
 	Environ []string
 	// Home is Drover's home, which holds the sandbox's build caches.
 	Home string
+	// Project is the chat's folder. If the workspace is a worktree of it, the two share dependencies and build caches.
+	Project string
+
+	// Input, if set, is what the command reads. Errors, if set, takes its standard error, which otherwise joins its output.
+	Input  io.Reader
+	Errors io.Writer
+	// LeftRunning, if set, is asked when the command ends. After a long run a new protected path is likely the user's own.
+	LeftRunning func() bool
 
 	Access  Access
 	Network bool
@@ -67,7 +75,7 @@ var status = sync.OnceValue(func() Availability {
 	ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
 	defer cancel()
 	var output bytes.Buffer
-	code, err := layout{dir: "/", readOnly: systemFolders()}.run(ctx, &output, "/bin/sh", "-c", "true")
+	code, err := layout{dir: "/", readOnly: systemFolders()}.run(ctx, streams{output: &output}, "/bin/sh", "-c", "true")
 	switch {
 	case err != nil:
 		return Availability{Reason: err.Error()}
@@ -78,7 +86,7 @@ var status = sync.OnceValue(func() Availability {
 	return Availability{Works: true}
 })
 
-// Run runs the command in the sandbox, with no input. All that it started has ended when Run returns, and ends if
+// Run runs the command in the sandbox. All that it started has ended when Run returns, and ends if
 // Drover dies. An exit code other than 0 is not an error.
 func Run(ctx context.Context, command Command, output io.Writer) (Outcome, error) {
 	shell, err := findShell()
@@ -93,8 +101,8 @@ func Run(ctx context.Context, command Command, output io.Writer) (Outcome, error
 		return Outcome{}, fmt.Errorf("The sandbox could not be prepared: %w.", err)
 	}
 	before := identify(guarded.Protected)
-	code, err := l.run(ctx, output, shell, "-c", command.Script)
-	if command.Access != Writable {
+	code, err := l.run(ctx, command.streams(output), shell, "-c", command.Script)
+	if command.Access != Writable || command.LeftRunning != nil && command.LeftRunning() {
 		return Outcome{ExitCode: code}, err
 	}
 	aside, asideErr := setAsideNew(context.WithoutCancel(ctx), command.Workspace, before)
@@ -108,20 +116,22 @@ func RunUnconfined(ctx context.Context, command Command, output io.Writer) (Outc
 		return Outcome{}, err
 	}
 	environ := unattended(shellenv.Clean(shellenv.Merged(command.Environ)))
-	code, err := runTree(ctx, tethered(process{args: []string{shell, "-c", command.Script}, dir: command.Workspace.Root(), environ: environ}), output)
+	code, err := runTree(ctx, tethered(process{args: []string{shell, "-c", command.Script}, dir: command.Workspace.Root(), environ: environ}), command.streams(output))
 	return Outcome{ExitCode: code}, err
 }
 
-func (l layout) run(ctx context.Context, output io.Writer, args ...string) (exitCode int, err error) {
+func (c Command) streams(output io.Writer) streams { return streams{c.Input, output, c.Errors} }
+
+func (l layout) run(ctx context.Context, to streams, args ...string) (exitCode int, err error) {
 	switch runtime.GOOS {
 	case "linux":
 		confined, err := l.bubblewrap(args)
 		if err != nil {
 			return 0, err
 		}
-		return runTree(ctx, confined, output)
+		return runTree(ctx, confined, to)
 	case "darwin":
-		return runTree(ctx, tethered(l.seatbelt(args)), output)
+		return runTree(ctx, tethered(l.seatbelt(args)), to)
 	default:
 		return 0, errors.New("Drover has no sandbox for this system, so every command needs your approval.")
 	}
