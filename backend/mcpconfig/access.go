@@ -12,6 +12,9 @@ import (
 // Prefix starts the name of every MCP tool.
 const Prefix = "mcp__"
 
+// Trust, followed by a server's name, is what --allow takes to approve a project's entry for one run.
+const Trust = "trust:"
+
 // Everything is the pattern that matches every MCP tool.
 const Everything = Prefix + "*"
 
@@ -66,6 +69,9 @@ func plain(name string) string { return notPlain.ReplaceAllString(strings.ToLowe
 
 // Names reports whether a pattern is about this server in particular.
 func Names(pattern, server string) bool {
+	if strings.Contains(server, "*") {
+		return false
+	}
 	rest, found := strings.CutPrefix(plain(pattern), Prefix+plain(server))
 	return found && (rest == "" || rest[0] == '_')
 }
@@ -79,7 +85,9 @@ func ServerOf(pattern string) string {
 // Reaches reports whether any tool of a server could be allowed, which is known without starting it.
 func (a Access) Reaches(server string) bool {
 	whole := func(pattern string) bool { return Matches(pattern, ToolName(server, "")) }
-	part := func(pattern string) bool { return Names(pattern, server) || Matches(Prefix+ServerOf(pattern), ToolName(server, "")) }
+	part := func(pattern string) bool {
+		return Names(pattern, server) || Matches(Prefix+ServerOf(pattern), ToolName(server, ""))
+	}
 	return !slices.ContainsFunc(a.Denied, whole) && (len(a.Own) > 0 || slices.ContainsFunc(a.Allowed, part))
 }
 
@@ -88,4 +96,9 @@ func (a Access) Permits(server, tool string) bool {
 	covers := func(pattern string) bool { return Matches(pattern, ToolName(server, tool)) }
 	narrowed := len(a.Own) == 0 || slices.ContainsFunc(a.Allowed, func(pattern string) bool { return Names(pattern, server) })
 	return !slices.ContainsFunc(a.Denied, covers) && (!narrowed || slices.ContainsFunc(a.Allowed, covers))
+}
+
+// Dedicates reports whether the agent was given this server in particular, and not as one of all.
+func (a Access) Dedicates(server string) bool {
+	return len(a.Own) > 0 || slices.ContainsFunc(a.Allowed, func(pattern string) bool { return Names(pattern, server) })
 }

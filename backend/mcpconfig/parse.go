@@ -109,7 +109,7 @@ func parseServer(f document.Field) (Server, error) {
 		if s.Type == "" && strings.HasSuffix(s.URL, "/sse") {
 			s.Type = SSE
 		}
-		s.Entry = Entry{Type: cmp.Or(strings.TrimPrefix(s.Type, Stdio), HTTP), URL: s.URL, Headers: s.Headers, Timeout: s.Timeout}
+		s.Type, s.Args, s.Env, s.Cwd = cmp.Or(strings.TrimPrefix(s.Type, Stdio), HTTP), nil, nil, ""
 	case slices.ContainsFunc(fields, func(field document.Field) bool { return !field.Is("name") }):
 		return s, document.Flawf(f.Line, "The MCP server %s has neither a command nor a url. Add one of them.", s.Name)
 	}
@@ -147,6 +147,10 @@ func (s *Server) read(f document.Field) (err error) {
 			seconds /= 1000 // some products count in milliseconds
 		}
 		s.Timeout = int(seconds + 0.999)
+	case "tools", "includetools", "enabledtools":
+		s.Tools, err = texts(f)
+	case "disabledtools", "excludetools":
+		s.DisabledTools, err = texts(f)
 	case "disabled":
 		s.Disabled, err = f.Bool()
 	case "enabled":
@@ -158,7 +162,7 @@ func (s *Server) read(f document.Field) (err error) {
 }
 
 func texts(f document.Field) ([]string, error) {
-	var values []string
+	values := []string{}
 	for _, item := range f.Items() {
 		if item.Node.Kind != yaml.ScalarNode {
 			return nil, item.Expected("text. If it is, put quotes around it")

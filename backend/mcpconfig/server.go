@@ -21,14 +21,16 @@ const (
 
 // Entry says how to start or reach a server. Its JSON form is that of mcp.json, with variables not yet expanded.
 type Entry struct {
-	Type    string            `json:"type,omitempty" enum:"stdio,http,sse"`
-	Command string            `json:"command,omitempty"`
-	Args    []string          `json:"args,omitempty"`
-	Env     map[string]string `json:"env,omitempty"`
-	Cwd     string            `json:"cwd,omitempty"`
-	URL     string            `json:"url,omitempty"`
-	Headers map[string]string `json:"headers,omitempty"`
-	Timeout int               `json:"timeout,omitempty" doc:"Seconds that a call may take."`
+	Type          string            `json:"type,omitempty" enum:"stdio,http,sse"`
+	Command       string            `json:"command,omitempty"`
+	Args          []string          `json:"args,omitempty"`
+	Env           map[string]string `json:"env,omitempty"`
+	Cwd           string            `json:"cwd,omitempty"`
+	URL           string            `json:"url,omitempty"`
+	Headers       map[string]string `json:"headers,omitempty"`
+	Timeout       int               `json:"timeout,omitempty" doc:"Seconds that a call may take."`
+	Tools         []string          `json:"tools,omitzero" required:"false" doc:"If given, the only tools that are offered."`
+	DisabledTools []string          `json:"disabledTools,omitempty"`
 }
 
 // Server is a named entry. Whoever reads it from a file fills in Path, FromProject and PluginRoot.
@@ -61,6 +63,11 @@ func Digest(values ...any) string {
 	encoded, _ := json.Marshal(values) // only plain data is passed
 	sum := sha256.Sum256(encoded)
 	return hex.EncodeToString(sum[:16])
+}
+
+// Offers reports whether the entry's own lists let a tool through.
+func (e Entry) Offers(tool string) bool {
+	return !slices.Contains(e.DisabledTools, tool) && (e.Tools == nil || slices.Contains(e.Tools, "*") || slices.Contains(e.Tools, tool))
 }
 
 // Map returns a copy in which change has been applied to every value.
