@@ -7,7 +7,6 @@ import (
 
 	"drover/backend/run"
 	"drover/backend/view"
-	"drover/backend/workspace"
 )
 
 // resend abandons a message's turn and all later ones, and starts another in their place. Their runs have ended before
@@ -46,17 +45,19 @@ func (r *runner) awaitUndo(ctx context.Context) error {
 	}
 }
 
-// SettleUndo undoes or keeps the edits of abandoned turns. It returns the files that it left alone because they were
-// edited since.
+// SettleUndo undoes or keeps the edits of abandoned turns. It returns the files that it left alone, such as those that
+// were edited since.
 func (e *Engine) SettleUndo(id string, undo bool) (kept []string, err error) {
 	err = e.withChat(id, func(c *chat) error {
 		if undo {
-			folder, err := workspace.Open(c.lead().Workspace)
+			outcome, err := c.undo(c.abandoned(), Choice{})
 			if err != nil {
 				return err
 			}
-			if kept, err = folder.Undo(c.abandonedChanges()); err != nil {
-				return err
+			for _, file := range outcome.Files {
+				if file.Verdict != view.Done {
+					kept = append(kept, file.Path)
+				}
 			}
 		}
 		c.force(entry{id, run.UndoSettled{Undone: undo}})
@@ -70,9 +71,9 @@ func (e *Engine) SettleUndo(id string, undo bool) (kept []string, err error) {
 
 func (c *chat) undoOffer() *view.UndoOffer {
 	var files []string
-	for _, change := range c.abandonedChanges() {
-		if !slices.Contains(files, change.Path) {
-			files = append(files, change.Path)
+	for _, record := range standing(c.abandoned()) {
+		if !slices.Contains(files, record.name()) {
+			files = append(files, record.name())
 		}
 	}
 	if len(files) == 0 {
@@ -81,20 +82,11 @@ func (c *chat) undoOffer() *view.UndoOffer {
 	return &view.UndoOffer{Files: files}
 }
 
-// abandonedChanges lists the edits of rewound turns and of their subagents, oldest first.
-func (c *chat) abandonedChanges() []workspace.Change {
-	turns := slices.Clone(c.lead().Abandoned)
-	for _, child := range c.children(turns) {
-		turns = append(turns, child.Turns...)
+// abandoned is what rewound turns and their subagents did.
+func (c *chat) abandoned() []deed {
+	turns := c.lead().Abandoned
+	if len(turns) == 0 {
+		return nil
 	}
-	var calls []*run.CallState
-	for _, turn := range turns {
-		calls = append(calls, turn.Calls()...)
-	}
-	slices.SortStableFunc(calls, func(a, b *run.CallState) int { return a.EndedAt.Compare(b.EndedAt) })
-	var changes []workspace.Change
-	for _, call := range calls {
-		changes = append(changes, call.Result.Changes...)
-	}
-	return changes
+	return slices.DeleteFunc(c.deeds(), func(d deed) bool { return !slices.Contains(turns, d.turn) })
 }

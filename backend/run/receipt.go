@@ -13,10 +13,17 @@ type Receipt struct {
 	Commands []string `json:"commands,omitempty"`
 	Changed  []string `json:"changed,omitempty"`
 	Denied   int      `json:"denied,omitempty"`
+	// Fetched lists web pages. Isolated lists the files changed in a worktree, and Doubtful those that changed while a
+	// command ran, perhaps by another's hand. Neither of the two is in Changed.
+	Fetched  []string `json:"fetched,omitempty"`
+	Isolated []string `json:"isolated,omitempty"`
+	Doubtful []string `json:"doubtful,omitempty"`
 }
 
 func (r *Receipt) add(other Receipt) {
 	r.Read, r.Changed = appendNew(r.Read, other.Read...), appendNew(r.Changed, other.Changed...)
+	r.Fetched, r.Isolated = appendNew(r.Fetched, other.Fetched...), appendNew(r.Isolated, other.Isolated...)
+	r.Doubtful = appendNew(r.Doubtful, other.Doubtful...)
 	r.Searches, r.Commands, r.Denied = r.Searches+other.Searches, append(r.Commands, other.Commands...), r.Denied+other.Denied
 }
 
@@ -35,20 +42,27 @@ func (t *Turn) Receipt() Receipt {
 		case !call.Succeeded():
 		case call.Tool == "read":
 			receipt.Read = appendNew(receipt.Read, call.Subject)
-		case call.Tool == "grep" || call.Tool == "glob" || call.Tool == "ls":
+		case slices.Contains([]string{"grep", "glob", "ls", "lsp", "web_search"}, call.Tool):
 			receipt.Searches++
 		}
 		if call.Result.Outcome == CallDenied {
 			receipt.Denied++
 		}
+		receipt.Fetched = appendNew(receipt.Fetched, call.Result.Fetched...)
 		for _, change := range call.Result.Changes {
-			receipt.Changed = appendNew(receipt.Changed, change.Path)
+			list := &receipt.Changed
+			if call.Result.Isolated {
+				list = &receipt.Isolated
+			} else if change.Doubt != "" {
+				list = &receipt.Doubtful
+			}
+			*list = appendNew(*list, change.Path)
 		}
 	}
 	return receipt
 }
 
-// String is the receipt in one line. It does not vouch for files after a command, whose changes are not logged.
+// String is the receipt in one line. It does not vouch for files after a command, whose changes are not always known.
 func (r Receipt) String() string {
 	var parts []string
 	add := func(count int, prefix, one, many string) {
@@ -59,17 +73,23 @@ func (r Receipt) String() string {
 		}
 	}
 	add(len(r.Read), "read ", "file", "files")
+	add(len(r.Fetched), "read ", "page", "pages")
 	add(r.Searches, "", "search", "searches")
 	add(len(r.Commands), "ran ", "command", "commands")
 	add(r.Denied, "", "call denied", "calls denied")
-	if len(parts) == 0 && len(r.Changed) == 0 {
-		parts = append(parts, "read nothing")
+	looked := len(parts)
+	name := func(files []string, form string) {
+		if len(files) > 0 {
+			parts = append(parts, fmt.Sprintf(form, NameFiles(files, 3)))
+		}
 	}
+	name(r.Changed, "changed %s")
+	name(r.Isolated, "changed %s in a worktree")
+	name(r.Doubtful, "may have changed %s")
 	switch {
-	case len(r.Changed) > 3:
-		add(len(r.Changed), "changed ", "file", "files")
-	case len(r.Changed) > 0:
-		parts = append(parts, "changed "+strings.Join(r.Changed, ", "))
+	case len(parts) > looked:
+	case looked == 0:
+		parts = append(parts, "read nothing", "changed nothing")
 	case len(r.Commands) > 0:
 		parts = append(parts, "no edits")
 	default:
@@ -77,6 +97,22 @@ func (r Receipt) String() string {
 	}
 	line := strings.Join(parts, " · ")
 	return strings.ToUpper(line[:1]) + line[1:]
+}
+
+// Caveat keeps a parent's model from taking the changes in a worktree for changes to the project.
+func (r Receipt) Caveat() string {
+	if len(r.Isolated) == 0 {
+		return ""
+	}
+	return "Its changes are in a worktree. The project's files stay as they were until the user applies them, so do not redo them."
+}
+
+// NameFiles lists files, or counts them if there are more than most.
+func NameFiles(files []string, most int) string {
+	if len(files) > most {
+		return fmt.Sprintf("%d files", len(files))
+	}
+	return strings.Join(files, ", ")
 }
 
 func appendNew(list []string, items ...string) []string {

@@ -1,6 +1,8 @@
 package workspace
 
 import (
+	"cmp"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -19,13 +21,20 @@ type Draft struct {
 type Change struct {
 	Path    string `json:"path"`
 	Created bool   `json:"created,omitempty"`
-	// From and To are the file's versions. A created file has no From.
+	Deleted bool   `json:"deleted,omitempty"`
+	// From and To are the file's versions. A created file has no From, and a deleted one no To.
 	From string `json:"from,omitempty"`
 	To   string `json:"to"`
 	// Hunks is the unified diff of the text, without its header. It is for reading.
 	Hunks string `json:"hunks,omitempty"`
 	// Splices is the difference of the bytes, in order. It is for undoing.
 	Splices []Splice `json:"splices,omitempty"`
+	// FromMode and ToMode are as in File. They are left out where the permissions stayed.
+	FromMode fs.FileMode `json:"from_mode,omitempty"`
+	ToMode   fs.FileMode `json:"to_mode,omitempty"`
+	// Lost says why the change cannot be undone, and Doubt why someone else may have made it.
+	Lost  string `json:"lost,omitempty"`
+	Doubt string `json:"doubt,omitempty"`
 }
 
 // Splice says that Length bytes of the changed file, from offset At, took the place of Old.
@@ -37,11 +46,29 @@ type Splice struct {
 
 // Change works out the draft's difference.
 func (d Draft) Change() Change {
-	change := Change{Path: d.Path, Created: d.Created, To: Version(d.After), Hunks: hunks(Text(d.Before), Text(d.After))}
-	if !d.Created {
-		change.From, change.Splices = Version(d.Before), splices(string(d.Before), string(d.After))
+	return Between(d.Path, File{Exists: !d.Created, Content: d.Before}, File{Exists: true, Content: d.After})
+}
+
+// Between works out the difference between two states of a file. That of a binary file has no Hunks.
+func Between(path string, before, after File) Change {
+	change := Change{Path: path, Created: !before.Exists, Deleted: !after.Exists, From: before.version(), To: after.version()}
+	if !isBinary(before.Content) && !isBinary(after.Content) {
+		change.Hunks = hunks(Text(before.Content), Text(after.Content))
+	}
+	if before.Exists {
+		change.Splices = splices(string(before.Content), string(after.Content))
+	}
+	if before.Mode != after.Mode || after.IsLink() {
+		change.FromMode, change.ToMode = before.Mode, after.Mode
 	}
 	return change
+}
+
+func (f File) version() string {
+	if !f.Exists {
+		return ""
+	}
+	return Version(f.Content)
 }
 
 // Diff is the change as a unified diff. A very long line may be shortened, but only where it did not change.
@@ -49,11 +76,13 @@ func (c Change) Diff() string {
 	if c.Hunks == "" {
 		return ""
 	}
-	from := "a/" + c.Path
+	from, to := "a/"+c.Path, "b/"+c.Path
 	if c.Created {
 		from = "/dev/null"
+	} else if c.Deleted {
+		to = "/dev/null"
 	}
-	return "--- " + from + "\n+++ b/" + c.Path + "\n" + c.Hunks
+	return "--- " + from + "\n+++ " + to + "\n" + c.Hunks
 }
 
 // Lines counts the lines that the diff adds and removes.
@@ -61,17 +90,26 @@ func (c Change) Lines() (added, removed int) {
 	return strings.Count(c.Hunks, "\n+"), strings.Count(c.Hunks, "\n-")
 }
 
-// reverse turns the content of version To into that of From. It reports false for any other content.
-func (c Change) reverse(after []byte) (before []byte, ok bool) {
-	if Version(after) != c.To {
-		return nil, false
+// startsFrom reports whether the file is as it was before the change.
+func (c Change) startsFrom(file File) bool {
+	return file.Exists != c.Created && file.version() == c.From && (c.FromMode == 0 || c.FromMode == file.Mode)
+}
+
+// reverse turns the file as the change left it into what it was before. It reports false for any other file.
+func (c Change) reverse(after File) (before File, ok bool) {
+	if c.Lost != "" || after.version() != c.To || after.IsLink() != (c.ToMode == fs.ModeSymlink) {
+		return File{}, false
 	}
-	copied := 0
+	if c.Created {
+		return File{}, true
+	}
+	before, copied := File{Exists: true, Mode: cmp.Or(c.FromMode, after.Mode)}, 0
 	for _, splice := range c.Splices {
-		before = append(append(before, after[copied:splice.At]...), splice.Old...)
+		before.Content = append(append(before.Content, after.Content[copied:splice.At]...), splice.Old...)
 		copied = splice.At + splice.Length
 	}
-	return append(before, after[copied:]...), true
+	before.Content = append(before.Content, after.Content[copied:]...)
+	return before, true
 }
 
 func splices(before, after string) (found []Splice) {

@@ -47,3 +47,13 @@ func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
 }
+
+// Repository finds the workspace's checkout. One of the user's whole home does not count, since it is not the project's.
+func (w *Workspace) Repository() (Repository, bool) {
+	repository, found := FindRepository(w.root)
+	if !found || repository.Root == w.root {
+		return repository, found
+	}
+	_, isProject := Default(repository.Root)
+	return repository, isProject
+}
