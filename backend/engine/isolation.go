@@ -20,7 +20,7 @@ import (
 
 // isolation is where a run works. It is zero in the chat's own workspace, and a subagent starts with its parent's.
 type isolation struct {
-	place run.Entered
+	site run.Entered
 }
 
 // withIsolation moves a request for a worktree from the task's words, where it would mislead, to its flag.
@@ -50,7 +50,7 @@ func (r *runner) allowFolder(ctx context.Context, call *run.CallState, given tas
 // folderOf resolves a task's project_path among the user's own folders, also for a parent that is in a worktree.
 func (r *runner) folderOf(given task) (workspace.Path, error) {
 	home := r.engine.options.Home
-	from, err := workspace.Open(cmp.Or(r.place.Folder, r.folder.Root()))
+	from, err := workspace.Open(cmp.Or(r.site.Folder, r.folder.Root()))
 	if err != nil {
 		return workspace.Path{}, err
 	}
@@ -78,24 +78,24 @@ func (r *runner) enterFolder(ctx context.Context) (err error) {
 		return r.keepLeadOut()
 	}
 	r.chat.mu.Lock()
-	place := r.run.Journal.Place
+	site := r.run.Journal.Place
 	r.chat.mu.Unlock()
-	if place.Folder == "" {
-		if place, err = r.choosePlace(); err != nil || place.Folder == "" {
+	if site.Folder == "" {
+		if site, err = r.choosePlace(); err != nil || site.Folder == "" {
 			return err
 		}
 	}
-	folder, err := workspace.Open(place.Folder)
-	if err == nil && place.Worktree != "" {
-		folder, err = r.enterWorktree(ctx, place, folder)
+	folder, err := workspace.Open(site.Folder)
+	if err == nil && site.Worktree != "" {
+		folder, err = r.enterWorktree(ctx, site, folder)
 	} else if err == nil {
-		err = r.append(place)
+		err = r.append(site)
 	}
 	if err != nil {
 		return err
 	}
-	r.place, r.folder = place, folder.Guarding(r.engine.options.Home)
-	r.project, err = config.ProjectInstructions(place.Folder)
+	r.site, r.folder = site, folder.Guarding(r.engine.options.Home)
+	r.project, err = config.ProjectInstructions(site.Folder)
 	return err
 }
 
@@ -115,41 +115,51 @@ func (r *runner) keepLeadOut() error {
 
 // choosePlace returns no folder for a run that simply works where the chat does.
 func (r *runner) choosePlace() (run.Entered, error) {
-	place := r.place
+	site := r.site
 	if r.task.ProjectPath != "" {
 		folder, err := r.folderOf(r.task)
 		if err != nil {
-			return place, err
+			return site, err
 		}
-		if place.Folder = folder.Abs; !folder.Inside && place.Worktree != "" {
-			place.Worktree = r.head.ID // Work that was to be kept apart stays so.
+		if site.Folder = folder.Abs; !folder.Inside && site.Worktree != "" {
+			site.Worktree = r.head.ID // Work that was to be kept apart stays so.
 		}
 	}
 	c := r.chat
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	asking := c.runs[r.head.Parent].Turn()
+	asking := c.turnThatStarted(r.run)
 	_, userAsked := worktree.Requested(asking.Text)
-	if place.Worktree != "" || !r.task.Isolated && !userAsked {
-		return place, nil
+	if site.Worktree != "" || !r.task.Isolated && !userAsked {
+		return site, nil
 	}
-	place = run.Entered{Folder: cmp.Or(place.Folder, r.folder.Root()), Worktree: r.head.ID}
+	site = run.Entered{Folder: cmp.Or(site.Folder, r.folder.Root()), Worktree: r.head.ID}
 	// Where the user asked for one worktree, a later step, such as a review, must see what an earlier one did there.
 	earlier := slices.DeleteFunc(c.children([]*run.Turn{asking}), func(other *tracked) bool {
-		return !other.Journal.HasWorktree || other.Journal.Place.Folder != place.Folder || other.Working() || other.Turn().EndedAt.After(r.turn().StartedAt)
+		return !other.Journal.HasWorktree || other.Journal.Place.Folder != site.Folder || other.Working() || other.Turn().EndedAt.After(r.turn().StartedAt)
 	})
 	if userAsked && len(earlier) == 1 {
-		place.Worktree = earlier[0].ID
+		site.Worktree = earlier[0].ID
 	}
-	return place, nil
+	return site, nil
+}
+
+// turnThatStarted is the parent's turn that called on a run. That of a job which came from outside is empty.
+func (c *chat) turnThatStarted(child *tracked) *run.Turn {
+	for _, turn := range slices.Backward(c.runs[child.Parent].Turns) {
+		if slices.ContainsFunc(turn.Calls(), func(call *run.CallState) bool { return call.Run == child.ID }) {
+			return turn
+		}
+	}
+	return &run.Turn{}
 }
 
 // enterWorktree logs the place first, so that a worktree is never on disk without the log knowing, or removed while in use.
-func (r *runner) enterWorktree(ctx context.Context, place run.Entered, origin *workspace.Workspace) (*workspace.Workspace, error) {
+func (r *runner) enterWorktree(ctx context.Context, site run.Entered, origin *workspace.Workspace) (*workspace.Workspace, error) {
 	c, home := r.chat, r.engine.options.Home
 	c.mu.Lock()
-	entries := []entry{{r.head.ID, place}}
-	owner := c.runs[place.Worktree]
+	entries := []entry{{r.head.ID, site}}
+	owner := c.runs[site.Worktree]
 	if owner != r.run {
 		entries = append(entries, entry{owner.ID, owner.Journal.Place})
 	}
@@ -162,11 +172,11 @@ func (r *runner) enterWorktree(ctx context.Context, place run.Entered, origin *w
 	if err != nil {
 		return nil, err
 	}
-	r.place = place
-	tree, exists := worktree.Find(home, c.id, place.Worktree)
+	r.site = site
+	tree, exists := worktree.Find(home, c.id, site.Worktree)
 	if !exists {
 		r.show("preparing", "Making a worktree")
-		if tree, err = worktree.Ensure(ctx, home, c.id, place.Worktree, origin); err != nil {
+		if tree, err = worktree.Ensure(ctx, home, c.id, site.Worktree, origin); err != nil {
 			return nil, err
 		}
 		notice := "It works in a worktree of " + filepath.Base(tree.Repository) + ", which includes your uncommitted work"
@@ -177,12 +187,12 @@ func (r *runner) enterWorktree(ctx context.Context, place run.Entered, origin *w
 			return nil, err
 		}
 	}
-	return workspace.Open(tree.Counterpart(place.Folder))
+	return workspace.Open(tree.Counterpart(site.Folder))
 }
 
 // leaveFolder tells the user and the lead's model of the changes that wait in a worktree, and removes one that has none.
 func (r *runner) leaveFolder(ended run.Ended) run.Ended {
-	c, owner := r.chat, r.place.Worktree
+	c, owner := r.chat, r.site.Worktree
 	c.mu.Lock()
 	if owner == "" || c.usesWorktree(owner, r.run) {
 		c.mu.Unlock()

@@ -21,9 +21,9 @@ const maxJournalBytes = 64 << 20
 
 // journal adds to a call's result what the call changed, however it ended.
 func (r *runner) journal(finished *run.CallFinished, plan tool.Plan, result tool.Result) {
-	finished.Changes, finished.Uncovered, finished.Isolated = result.Changes, result.Uncovered, r.place.Worktree != ""
+	finished.Changes, finished.Uncovered, finished.Isolated = result.Changes, result.Uncovered, r.site.Worktree != ""
 	isOpaque := func(effect policy.Effect) bool { return effect.Kind == policy.OtherMCP }
-	if slices.ContainsFunc(plan.Effects, isOpaque) && finished.Outcome != run.CallDenied {
+	if slices.ContainsFunc(plan.Effects, isOpaque) && finished.Outcome != "" {
 		finished.Uncovered = "Undo does not cover what an MCP tool changes."
 	}
 	if len(finished.Changes) > 0 {
@@ -76,12 +76,23 @@ func (r record) name() string { return path.Join(filepath.ToSlash(r.folder), r.P
 
 // deeds derives the chat's journal from its logs, oldest turn first. It includes abandoned turns.
 func (c *chat) deeds() (deeds []deed) {
-	turns := slices.SortedFunc(slices.Values(slices.Concat(c.lead().Turns, c.lead().Abandoned)), func(a, b *run.Turn) int { return a.Seq - b.Seq })
+	turns, outsiders := slices.Concat(c.lead().Turns, c.lead().Abandoned), map[*run.Turn]*tracked{}
+	for _, job := range c.lead().Jobs {
+		if r := c.runs[job.Run]; job.Turn == 0 { // It came from outside, so its task stands for a message.
+			turns, outsiders[r.Turns[0]] = append(turns, r.Turns[0]), r
+		}
+	}
+	slices.SortStableFunc(turns, func(a, b *run.Turn) int { return a.StartedAt.Compare(b.StartedAt) })
 	byRun := map[*tracked][]int{}
 	for _, turn := range turns {
-		deeds = append(deeds, deed{turn: turn, run: c.lead()})
-		c.addCalls(&deeds[len(deeds)-1], turn)
-		for _, child := range c.children([]*run.Turn{turn}) {
+		children := c.children([]*run.Turn{turn})
+		if job := outsiders[turn]; job != nil {
+			children = append([]*tracked{job}, c.children(job.Turns)...)
+		} else {
+			deeds = append(deeds, deed{turn: turn, run: c.lead()})
+			c.addCalls(&deeds[len(deeds)-1], turn)
+		}
+		for _, child := range children {
 			if own := byRun[child]; len(own) == 0 || deeds[own[len(own)-1]].turn != turn {
 				byRun[child], deeds = append(own, len(deeds)), append(deeds, deed{turn: turn, run: child})
 			}

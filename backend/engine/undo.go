@@ -68,16 +68,16 @@ type Scope struct {
 }
 
 func (c *chat) within(scope Scope, andBelow bool) ([]deed, error) {
-	runs := []*tracked{c.runs[scope.Run]}
+	deeds, runs := c.deeds(), []*tracked{c.runs[scope.Run]}
 	switch {
 	case scope.Run != "" && runs[0] == nil:
 		return nil, notFound("This chat has no run %q. `drover chats changes %s` lists the ones that changed something.", scope.Run, c.id)
-	case scope.Turn != "" && !slices.ContainsFunc(c.lead().Turns, func(turn *run.Turn) bool { return turn.ID == scope.Turn }):
+	case scope.Turn != "" && !slices.ContainsFunc(deeds, func(d deed) bool { return d.turn.ID == scope.Turn }):
 		return nil, notFound("This chat has no turn %q. `drover chats changes %s` lists the ones that changed something.", scope.Turn, c.id)
 	case andBelow && scope.Run != "" && scope.Run != c.id:
 		runs = append(runs, c.children(runs[0].Turns)...)
 	}
-	return slices.DeleteFunc(c.deeds(), func(d deed) bool {
+	return slices.DeleteFunc(deeds, func(d deed) bool {
 		return scope.Turn != "" && d.turn.ID != scope.Turn || scope.Run != "" && !slices.Contains(runs, d.run) || slices.Contains(c.lead().Abandoned, d.turn)
 	}), nil
 }

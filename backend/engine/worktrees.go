@@ -180,10 +180,9 @@ func (e *Engine) removeWorktree(c *chat, owner string, discarded []string) error
 // an engine that crashed are swept by the next.
 func (e *Engine) sweepWorktrees() {
 	err := worktree.Sweep(e.options.Home, func(chat string) bool {
-		heads, err := e.disk.Heads()
-		if e.life.Err() == nil {
-			incognito, _ := e.memory.Heads() // memory cannot fail
-			heads = append(heads, incognito...)
+		heads, err := e.heads()
+		if e.life.Err() != nil {
+			heads, err = e.disk.Heads()
 		}
 		return err != nil || slices.ContainsFunc(heads, func(head run.Head) bool { return head.ID == chat })
 	})

@@ -1,4 +1,0 @@
-package run
-
-// Caveat is pending.
-func (Receipt) Caveat() string { return "" }

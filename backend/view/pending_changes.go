@@ -1,4 +1,0 @@
-package view
-
-// ChangeStatus is pending.
-type ChangeStatus struct{}
