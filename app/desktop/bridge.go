@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"sync"
 	"time"
@@ -21,6 +23,7 @@ var webOrMailLink = regexp.MustCompile(`^(?i:https?://|mailto:)[^[:cntrl:]]+$`)
 // host is what the bridge needs of the native window.
 type host interface {
 	pickFolder() (string, error)
+	pickNewFile(name string) (string, error)
 	copyText(text string) error
 }
 
@@ -74,6 +77,18 @@ func (b *Bridge) forget(id string) {
 
 // PickFolder shows the system's folder dialog. The path is empty if the user cancels.
 func (b *Bridge) PickFolder() (string, error) { return b.host.pickFolder() }
+
+// SaveText asks where to save a text, suggesting the name, and saves it there unless the user cancels.
+func (b *Bridge) SaveText(name, text string) error {
+	path, err := b.host.pickNewFile(filepath.Base(name))
+	if err == nil && path != "" {
+		err = os.WriteFile(path, []byte(text), 0o600)
+	}
+	if err != nil {
+		return fmt.Errorf("The file could not be saved (%w). Choose another place.", err)
+	}
+	return nil
+}
 
 // CopyText puts text on the clipboard.
 func (b *Bridge) CopyText(text string) error { return b.host.copyText(text) }

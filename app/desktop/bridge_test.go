@@ -27,6 +27,25 @@ func TestACancelThatOvertakesItsRequestStillAbortsIt(t *testing.T) {
 	assert.Empty(t, bridge.requests)
 }
 
+// choosing is a window whose user picks a file.
+type choosing struct {
+	host
+	path string
+}
+
+func (c choosing) pickNewFile(string) (string, error) { return c.path, nil }
+
+func TestATextIsSavedWhereTheUserChose(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "chosen.md")
+	require.NoError(t, newBridge(client.Relay{}, choosing{path: path}).SaveText("chat.md", "# Hi"))
+	saved, err := os.ReadFile(path)
+	require.NoError(t, err)
+	assert.Equal(t, "# Hi", string(saved))
+
+	require.NoError(t, newBridge(client.Relay{}, choosing{}).SaveText("chat.md", "# Hi"), "cancelling is no error")
+	assert.ErrorContains(t, newBridge(client.Relay{}, choosing{path: t.TempDir()}).SaveText("chat.md", ""), "Choose another place")
+}
+
 func TestOnlyWebAndMailLinksReachTheBrowser(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("The stand-in for the browser is Linux's xdg-open.")

@@ -82,4 +82,8 @@ func (h *wailsHost) pickFolder() (string, error) {
 	return runtime.OpenDirectoryDialog(h.context(), runtime.OpenDialogOptions{Title: "Choose a folder to work in"})
 }
 
+func (h *wailsHost) pickNewFile(name string) (string, error) {
+	return runtime.SaveFileDialog(h.context(), runtime.SaveDialogOptions{Title: "Save as", DefaultFilename: name, CanCreateDirectories: true})
+}
+
 func (h *wailsHost) copyText(text string) error { return runtime.ClipboardSetText(h.context(), text) }

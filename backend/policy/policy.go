@@ -35,6 +35,8 @@ const (
 	DestructiveCommand Kind = "destructive-command"
 	// NetworkCommand runs in the sandbox with the network.
 	NetworkCommand Kind = "network-command"
+	// LastingCommand goes on after its call with the workspace writable, so nothing checks what it creates there.
+	LastingCommand Kind = "lasting-command"
 	// UnconfinedCommand runs with all of the user's rights, because no sandbox works.
 	UnconfinedCommand Kind = "unconfined-command"
 	// RemoteModel sends the project's text off this machine, to a model that the project's own files chose.
@@ -50,6 +52,8 @@ const (
 	ComposedFetch Kind = "composed-fetch"
 	// PrivateFetch connects to this machine or its local network.
 	PrivateFetch Kind = "private-fetch"
+	// Remember adds to the project's memory.
+	Remember Kind = "remember"
 	// OtherFolder has a subagent work in a folder outside the workspace.
 	OtherFolder Kind = "other-folder"
 	// Recover repeats a call whose outcome is unknown, or lets a job go on after the branch has moved.
@@ -76,6 +80,24 @@ func (g Grant) Label() string {
 		return "reading " + g.Target
 	}
 	return table[g.Kind].label
+}
+
+// AnyArguments ends the target of a rule for a command, such as "npm install …", that holds whatever follows.
+const AnyArguments = "…"
+
+// Describe completes "Allow …" for the grants of one decision. It names the commands if a rule is wider than the call.
+func Describe(grants []Grant) string {
+	var commands []string
+	for _, grant := range grants {
+		if strings.HasPrefix(grant.Label(), thisCommand) && !slices.Contains(commands, grant.Target) {
+			commands = append(commands, grant.Target)
+		}
+	}
+	label := grants[0].Label()
+	if !slices.ContainsFunc(commands, func(command string) bool { return strings.HasSuffix(command, AnyArguments) }) {
+		return label
+	}
+	return strings.Replace(label, thisCommand, "“"+strings.Join(commands, "” and “")+"”", 1)
 }
 
 // Rights is all that the user has allowed.

@@ -12,7 +12,9 @@ func TestTheRightsTable(t *testing.T) {
 		Read: {yes, yes, yes}, PrivateRead: {ask, ask, ask}, Edit: {no, ask, yes},
 		Command: {yes, yes, yes}, WritingCommand: {no, ask, yes}, DestructiveCommand: {no, ask, ask},
 		NetworkCommand: {no, ask, ask}, UnconfinedCommand: {no, ask, ask}, ProtectedChange: {no, ask, ask},
-		RemoteModel: {ask, ask, ask},
+		LastingCommand: {no, ask, ask}, Remember: {no, yes, yes}, ReadingMCP: {yes, yes, yes}, OtherMCP: {no, ask, ask},
+		RemoteModel: {ask, ask, ask}, ProjectProgram: {ask, ask, ask}, OtherFolder: {ask, ask, ask}, Recover: {ask, ask, ask},
+		Web: {ask, ask, ask}, ComposedFetch: {ask, ask, ask}, PrivateFetch: {ask, ask, ask},
 	}
 	assert.Len(t, table, len(want))
 	for kind, verdicts := range want {
@@ -28,7 +30,7 @@ func TestGrantsAndAllowAnswerAnAskButNeverANoOrAProtectedChange(t *testing.T) {
 	for kind, row := range table {
 		for _, mode := range []Mode{ReadOnly, Ask, Auto} {
 			want := row.verdict(mode)
-			if want == NeedsApproval && kind != ProtectedChange {
+			if want == NeedsApproval && kind != ProtectedChange && kind != Recover {
 				want = Allow
 			}
 			effects := []Effect{{kind, "x"}}
@@ -49,6 +51,12 @@ func TestAGrantReachesAllEditsButOnlyOneCommandOrPath(t *testing.T) {
 	assert.False(t, covers(Effect{WritingCommand, "make"}, Effect{NetworkCommand, "make"}))
 	assert.False(t, covers(Effect{PrivateRead, ".env"}, Effect{PrivateRead, ".env.local"}))
 	assert.Equal(t, "reading .env", Grant{PrivateRead, ".env"}.Label())
+}
+
+func TestAnOfferNamesEveryRuleThatIsWiderThanTheCall(t *testing.T) {
+	assert.Equal(t, "this command with network", Describe([]Grant{{NetworkCommand, "make"}, {WritingCommand, "make"}}))
+	assert.Equal(t, "“npm install …” and “make” with network",
+		Describe([]Grant{{NetworkCommand, "npm install …"}, {NetworkCommand, "make"}, {WritingCommand, "npm install …"}}))
 }
 
 func TestTheStrictestEffectDecides(t *testing.T) {

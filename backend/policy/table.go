@@ -16,15 +16,18 @@ type row struct {
 	action, label string
 }
 
+const thisCommand = "this command"
+
 var table = map[Kind]row{
 	Read:               {Allow, Allow, Allow, anyTarget, "read the workspace", "reading"},
 	PrivateRead:        {NeedsApproval, NeedsApproval, NeedsApproval, sameTarget, "read a secret file or something outside the workspace", "reading"},
 	Edit:               {Deny, NeedsApproval, Allow, anyTarget, "change a file", "edits"},
-	Command:            {Allow, Allow, Allow, sameTarget, "run a command", "this command"},
-	WritingCommand:     {Deny, NeedsApproval, Allow, sameTarget, "let a command change the workspace", "this command"},
-	DestructiveCommand: {Deny, NeedsApproval, NeedsApproval, sameTarget, "let a command destroy what undo cannot restore", "this command"},
-	NetworkCommand:     {Deny, NeedsApproval, NeedsApproval, sameTarget, "let a command use the network", "this command with network"},
-	UnconfinedCommand:  {Deny, NeedsApproval, NeedsApproval, sameTarget, "run a command without a sandbox", "this command without a sandbox"},
+	Command:            {Allow, Allow, Allow, sameTarget, "run a command", thisCommand},
+	WritingCommand:     {Deny, NeedsApproval, Allow, sameTarget, "let a command change the workspace", thisCommand},
+	DestructiveCommand: {Deny, NeedsApproval, NeedsApproval, sameTarget, "let a command destroy what undo cannot restore", thisCommand},
+	NetworkCommand:     {Deny, NeedsApproval, NeedsApproval, sameTarget, "let a command use the network", thisCommand + " with network"},
+	LastingCommand:     {Deny, NeedsApproval, NeedsApproval, sameTarget, "leave a command running that can change the workspace", thisCommand + " to keep running"},
+	UnconfinedCommand:  {Deny, NeedsApproval, NeedsApproval, sameTarget, "run a command without a sandbox", thisCommand + " without a sandbox"},
 	RemoteModel:        {NeedsApproval, NeedsApproval, NeedsApproval, sameTarget, "send what a subagent reads to a remote model", "this remote model"},
 	ReadingMCP:         {Allow, Allow, Allow, sameTarget, "call an MCP tool that only reads", "this tool"},
 	OtherMCP:           {Deny, NeedsApproval, NeedsApproval, sameTarget, "call an MCP tool that may change something", "this tool"},
@@ -32,6 +35,7 @@ var table = map[Kind]row{
 	Web:                {NeedsApproval, NeedsApproval, NeedsApproval, anyTarget, "search or read the web", "the web"},
 	ComposedFetch:      {NeedsApproval, NeedsApproval, NeedsApproval, sameTarget, "fetch an address that the model composed", "this address"},
 	PrivateFetch:       {NeedsApproval, NeedsApproval, NeedsApproval, sameTarget, "connect to this machine or its local network", "this host"},
+	Remember:           {Deny, Allow, Allow, anyTarget, "add to the project's memory", "remembering"},
 	OtherFolder:        {NeedsApproval, NeedsApproval, NeedsApproval, sameTarget, "let a subagent work outside the workspace", "this folder"},
 	Recover:            {NeedsApproval, NeedsApproval, NeedsApproval, thisCall, "go on with interrupted work", ""},
 	ProtectedChange:    {Deny, NeedsApproval, NeedsApproval, thisCall, "change what grants rights or runs later, such as .git or an agent file", ""},

@@ -2,12 +2,14 @@ package sandbox
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"drover/backend/shellenv"
@@ -48,12 +50,12 @@ func arrange(ctx context.Context, command Command) (l layout, guarded workspace.
 			return l, guarded, err
 		}
 	}
-	environ := shellenv.Merged(command.Environ)
+	environ, origin, shown := shellenv.Merged(command.Environ), command.Workspace.Root(), command.Shown
 	l = layout{
 		dir: command.Workspace.Root(), network: command.Network, userHome: userHome(environ),
 		project: []string{ws.Root()}, projectWritable: command.Access != ReadOnly, standIns: map[string]string{},
 	}
-	droverHome, err := l.makeOwnFolders(command.Home)
+	droverHome, err := l.makeOwnFolders(command.Home, origin)
 	if err != nil {
 		return l, guarded, err
 	}
@@ -61,8 +63,12 @@ func arrange(ctx context.Context, command Command) (l layout, guarded workspace.
 		return l, guarded, err
 	}
 	l.environ = unattended(shellenv.Clean(append(goSettings(environ, l.userHome), environ...)))
-	l.environ = append(l.environ, "HOME="+l.userHome)
+	l.environ = append(append(l.environ, registrySettings(environ, l.userHome, origin)...), "HOME="+l.userHome)
+	if err := l.showCargoSources(l.cargoHome()); err != nil {
+		return l, guarded, err
+	}
 	l.addToolchains()
+	l.readOnly = append(l.readOnly, slices.DeleteFunc(existing(shown...), l.passesThroughProject)...)
 	l.hidden = append(l.hidden, existing(privateSystemFiles()...)...)
 	if anyContains(l.readOnly, droverHome) {
 		l.hidden = append(l.hidden, droverHome)
@@ -82,9 +88,9 @@ func arrange(ctx context.Context, command Command) (l layout, guarded workspace.
 	return l, guarded, err
 }
 
-// makeOwnFolders gives each workspace its own cache, so that one project's commands cannot affect another's builds.
-func (l *layout) makeOwnFolders(droverHome string) (resolvedHome string, err error) {
-	cache := filepath.Join("sandbox", workspace.Version([]byte(l.dir)))
+// makeOwnFolders gives each project its own cache, so that one project's commands cannot affect another's builds.
+func (l *layout) makeOwnFolders(droverHome, project string) (resolvedHome string, err error) {
+	cache := filepath.Join("sandbox", workspace.Version([]byte(project)))
 	if err := os.MkdirAll(filepath.Join(droverHome, cache), 0o700); err != nil {
 		return "", err
 	}
@@ -93,13 +99,27 @@ func (l *layout) makeOwnFolders(droverHome string) (resolvedHome string, err err
 		return "", err
 	}
 	l.cache = filepath.Join(home.Root(), cache)
-	if l.scratch, err = os.MkdirTemp(filepath.Dir(l.cache), "run-"); err != nil {
+	sweep(filepath.Dir(l.cache))
+	if l.scratch, err = os.MkdirTemp(filepath.Dir(l.cache), ownScratch); err != nil {
 		return "", err
 	}
 	if err := errors.Join(os.Mkdir(l.temporary(), 0o700), os.Mkdir(l.indexes(), 0o700)); err != nil {
 		return "", err
 	}
 	return home.Root(), os.WriteFile(l.placeholder(), []byte(placeholder), 0o600)
+}
+
+// ownScratch starts the name of each scratch folder of this process.
+var ownScratch = "run-" + rand.Text()[:8] + "-"
+
+// sweep removes the scratch folders of an engine that was killed. They hold whatever its commands wrote to /tmp.
+func sweep(folder string) {
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), "run-") && !strings.HasPrefix(entry.Name(), ownScratch) {
+			_ = os.RemoveAll(filepath.Join(folder, entry.Name())) // The next command tries again.
+		}
+	}
 }
 
 // temporary serves as /tmp. It is on disk, because a large build would not fit in memory beside a model.

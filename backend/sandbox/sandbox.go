@@ -26,8 +26,8 @@ type Command struct {
 	Environ []string
 	// Home is Drover's home, which holds the sandbox's build caches.
 	Home string
-	// Project is the chat's folder. If the workspace is a worktree of it, the two share dependencies and build caches.
-	Project string
+	// Shown lists further folders that the command may read, such as skills.
+	Shown []string
 
 	// Input, if set, is what the command reads. Errors, if set, takes its standard error, which otherwise joins its output.
 	Input  io.Reader

@@ -144,8 +144,12 @@ func (l *layout) goModules() []string {
 	return []string{users}
 }
 
+func (l *layout) cargoHome() string {
+	return cmp.Or(l.get("CARGO_HOME"), filepath.Join(l.userHome, ".cargo"))
+}
+
 func (l *layout) cargoCrates() []string {
-	users := cmp.Or(l.get("CARGO_HOME"), filepath.Join(l.userHome, ".cargo"))
+	users := l.cargoHome()
 	if own, inUse := l.ownCache("cargo", "registry"); inUse {
 		l.environ = append(l.environ, "CARGO_HOME="+own)
 	}

@@ -70,7 +70,7 @@ var (
 		`CC|CXX|(C|CXX|CPP|LD)FLAGS|CPATH|(LD_)?LIBRARY_PATH|PKG_CONFIG_PATH|SDKROOT|DEVELOPER_DIR|JAVA_HOME`,
 		`GO[A-Z0-9]+|CGO_\w+|RUST\w+|CARGO_HOME`,
 		`NODE_(ENV|PATH|OPTIONS|EXTRA_CA_CERTS)|NVM_DIR|VOLTA_HOME|NPM_CONFIG_REGISTRY`,
-		`PYTHON\w+|PYENV_\w+|PIP_\w+|VIRTUAL_ENV|CONDA_PREFIX|ASDF_\w+`,
+		`PYTHON\w+|PYENV_\w+|PIP_\w+|UV_(DEFAULT_INDEX|INDEX_URL)|VIRTUAL_ENV|CONDA_PREFIX|ASDF_\w+`,
 		`SYSTEM(ROOT|DRIVE)|WINDIR|COMSPEC|PATHEXT|TE?MP|USERPROFILE|(LOCAL)?APPDATA|PROGRAM(DATA|FILES.*)`,
 	}, "|") + `)$`)
 	secretName   = regexp.MustCompile(`(?i)TOKEN|SECRET|PASS|KEY|AUTH|CREDENTIAL`)
@@ -82,8 +82,11 @@ func Clean(environ []string) []string {
 	var clean []string
 	for _, entry := range environ {
 		if name, _, _ := strings.Cut(entry, "="); neededName.MatchString(name) && !secretName.MatchString(name) {
-			clean = append(clean, loginInAnURL.ReplaceAllString(entry, "://"))
+			clean = append(clean, WithoutLogins(entry))
 		}
 	}
 	return clean
 }
+
+// WithoutLogins takes the user name and password out of every address in a text.
+func WithoutLogins(text string) string { return loginInAnURL.ReplaceAllString(text, "://") }

@@ -22,7 +22,7 @@ var (
 	grantsBucket = []byte("grants") // grant id → Grant
 
 	formatKey = []byte("format")
-	// staleKey is present while free pages may still hold the text of a deleted chat.
+	// staleKey is present while free pages may still hold text that was erased.
 	staleKey = []byte("stale")
 )
 
@@ -59,10 +59,9 @@ func (f *File) prepare() error {
 			if found := string(meta.Get(formatKey)); found != strconv.Itoa(format) {
 				return fmt.Errorf("The chats in %s are in format %s, and this Drover reads format %d. Update Drover.", f.path, found, format)
 			}
-			return nil
 		}
-		for _, name := range [][]byte{metaBucket, headsBucket, logsBucket, grantsBucket} {
-			if _, err := tx.CreateBucket(name); err != nil {
+		for _, name := range [][]byte{metaBucket, headsBucket, logsBucket, grantsBucket, notesBucket, textsBucket} {
+			if _, err := tx.CreateBucketIfNotExists(name); err != nil {
 				return err
 			}
 		}
@@ -91,6 +90,17 @@ func (f *File) update(write func(*bbolt.Tx) error) error {
 	f.mu.RLock()
 	defer f.mu.RUnlock()
 	return f.db.Update(write)
+}
+
+// erase is update for a removal that must leave no trace. One that is cut short is finished when the file is next opened.
+func (f *File) erase(remove func(*bbolt.Tx) error) error {
+	err := f.update(func(tx *bbolt.Tx) error {
+		return errors.Join(remove(tx), tx.Bucket(metaBucket).Put(staleKey, []byte{1}))
+	})
+	if err != nil {
+		return err
+	}
+	return f.compact()
 }
 
 // compact replaces the file by a copy of its live data, since bbolt does not wipe the pages that it frees.

@@ -49,9 +49,9 @@ func (f *File) Load(chat string) (map[string][]run.Event, error) {
 // Heads implements Store.
 func (f *File) Heads() ([]run.Head, error) { return list[run.Head](f, headsBucket) }
 
-// Delete implements Store. When it returns, the chat's text is no longer in the file.
+// Delete implements Store. When it returns, the chat's text and its indexed reports are no longer in the file.
 func (f *File) Delete(chat string) error {
-	err := f.update(func(tx *bbolt.Tx) error {
+	return f.erase(func(tx *bbolt.Tx) error {
 		grants, err := all[Grant](tx.Bucket(grantsBucket))
 		for _, grant := range grants {
 			if grant.Chat == chat {
@@ -61,12 +61,8 @@ func (f *File) Delete(chat string) error {
 		return errors.Join(err,
 			tx.Bucket(logsBucket).DeleteBucket([]byte(chat)),
 			tx.Bucket(headsBucket).Delete([]byte(chat)),
-			tx.Bucket(metaBucket).Put(staleKey, []byte{1}))
+			removeNotesOfChat(tx, chat))
 	})
-	if err != nil {
-		return err
-	}
-	return f.compact()
 }
 
 // Grants implements Store.

@@ -3,6 +3,7 @@
 package shell
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,9 +23,10 @@ const (
 )
 
 type arguments struct {
-	Command string `json:"command" alias:"cmd,script,code,shell_command"`
-	Network bool   `json:"network,omitempty" alias:"net,internet,allow_network"`
-	Timeout int    `json:"timeout,omitempty" alias:"timeout_seconds" jsonschema:"seconds"`
+	Command    string `json:"command" alias:"cmd,script,code,shell_command"`
+	Network    bool   `json:"network,omitempty" alias:"net,internet,allow_network"`
+	Timeout    int    `json:"timeout,omitempty" alias:"timeout_seconds" jsonschema:"seconds"`
+	Background bool   `json:"background,omitempty" alias:"run_in_background,detach" jsonschema:"for servers"`
 }
 
 // Bash returns the tool. The home is Drover's. Where the sandbox does not work, every command needs approval.
@@ -42,7 +44,8 @@ func Bash(home string, confinement sandbox.Availability) tool.Tool {
 			case len(args.Command) > maxCommandBytes:
 				return tool.Plan{}, fmt.Errorf("The command is longer than %d KB. Write it to a file and run that.", maxCommandBytes>>10)
 			}
-			return firstAttempt(ctx, home, confinement, env, args).plan(), nil
+			first := firstAttempt(ctx, home, confinement, env, args)
+			return first.plan(), checkNotDenied(args.Command, first.script, env.Settings.Permissions.DeniedCommands)
 		},
 	})
 }
@@ -54,19 +57,29 @@ type attempt struct {
 	secrets     []string
 	env         tool.Env
 	confinement sandbox.Availability
-	timeout     time.Duration
+	rules       rules
+	// timeout is zero unless the call set one.
+	timeout time.Duration
+	// lasting is set if the command is to be left running.
+	lasting bool
 }
 
 func firstAttempt(ctx context.Context, home string, confinement sandbox.Availability, env tool.Env, args arguments) attempt {
 	a := attempt{
 		command: sandbox.Command{Script: args.Command, Workspace: env.Workspace, Environ: env.Environ, Home: home, Network: args.Network},
-		script:  examine(args.Command), env: env, confinement: confinement, timeout: timeLimit(args.Timeout),
+		script:  examine(args.Command), rules: rulesFor(args.Command), env: env, confinement: confinement, timeout: timeLimit(args.Timeout),
 	}
 	switch {
 	case a.script.writesGit:
 		a.command.Access = sandbox.Unprotected
-	case env.Mode == policy.Auto || args.Network:
+	case env.Mode == policy.Auto && !a.script.onlyReads || args.Network:
 		a.command.Access = sandbox.Writable
+	}
+	if env.Keeper != nil && (args.Background || a.script.endsInFork) {
+		a = a.toLast(true)
+	}
+	if a.lasting && a.script.forks {
+		a.command.Script += "\nwait" // All that a shell started ends with it.
 	}
 	if a.script.destroys == "" {
 		a.script.destroys = a.script.losses(ctx, a.command)
@@ -80,7 +93,7 @@ func firstAttempt(ctx context.Context, home string, confinement sandbox.Availabi
 func timeLimit(asked int) time.Duration {
 	switch {
 	case asked <= 0:
-		return defaultTimeout
+		return 0
 	case asked >= 5000: // Models that were trained on other products give milliseconds.
 		return min(time.Duration(asked)*time.Millisecond, maxTimeout)
 	default:
@@ -94,7 +107,10 @@ func (a attempt) plan() tool.Plan {
 		reasons []string
 	)
 	declare := func(kind policy.Kind, reason string) {
-		plan.Effects, reasons = append(plan.Effects, policy.Effect{Kind: kind, Target: a.command.Script}), append(reasons, reason)
+		for _, target := range a.rules.targets(kind) {
+			plan.Effects = append(plan.Effects, policy.Effect{Kind: kind, Target: target})
+		}
+		reasons = append(reasons, reason)
 	}
 	confined, writable := a.confinement.Works, a.command.Access != sandbox.ReadOnly
 	if !confined {
@@ -112,6 +128,9 @@ func (a attempt) plan() tool.Plan {
 	default:
 		declare(policy.Command, "")
 	}
+	if a.lastingNeedsApproval() {
+		declare(policy.LastingCommand, "It would go on until you stop it, and Drover would not check for agent files that it creates.")
+	}
 	if a.command.Access == sandbox.Unprotected {
 		declare(policy.ProtectedChange, "It could change .git, agent files and the rest of the repository, and see secret files that git tracks.")
 	}
@@ -124,37 +143,55 @@ func (a attempt) plan() tool.Plan {
 }
 
 func (a attempt) run(ctx context.Context, live func(string)) (tool.Result, error) {
-	run := sandbox.Run
-	if !a.confinement.Works {
-		run = sandbox.RunUnconfined
+	if a.lasting {
+		if err := a.env.Keeper.MakeRoom(); err != nil {
+			return tool.Result{}, err
+		}
 	}
-	limited, cancel := context.WithTimeout(ctx, a.timeout)
-	defer cancel()
-	output := &capture{live: live}
-	outcome, err := run(limited, a.command, output)
-
-	result := tool.Result{Summary: fmt.Sprint("exit ", outcome.ExitCode), Failed: outcome.ExitCode != 0}
+	p := a.start(ctx, live)
+	end, next := a.await(ctx, p), a
+	if end == settled {
+		next = a.toLast(a.confinement.Works && serves.MatchString(p.Output()))
+	}
+	if end == leftRunning || end == settled && !next.lastingNeedsApproval() && a.env.Keeper.MakeRoom() == nil {
+		return a.leave(p), nil
+	}
+	summary := p.Stop()
+	switch {
+	case end == interrupted:
+		return tool.Result{Text: a.report(p), Summary: "stopped", Failed: true}, ctx.Err()
+	case end == exited && p.err != nil:
+		return tool.Result{}, p.err
+	case end == settled && len(p.outcome.SetAside) == 0:
+		return a.offerToLast(p, next), nil
+	}
+	result := tool.Result{Summary: summary, Failed: p.outcome.ExitCode != 0}
 	var notes []string
 	switch {
-	case ctx.Err() != nil:
-		return tool.Result{Text: output.excerpt(a.env.OutputLimit), Summary: "stopped", Failed: true}, ctx.Err()
-	case errors.Is(err, context.DeadlineExceeded):
+	case end == timedOut:
 		result.Summary, result.Failed = "timed out", true
-		notes = append(notes, fmt.Sprintf("Stopped after %.0f seconds. If it needs longer, set timeout.", a.timeout.Seconds()))
-	case err != nil:
-		return tool.Result{}, err
+		notes = append(notes, fmt.Sprintf("Stopped after %.0f seconds. If it needs longer, set timeout. If it never exits, set background.",
+			cmp.Or(a.timeout, defaultTimeout).Seconds()))
 	case result.Failed:
-		notes = append(notes, fmt.Sprintf("Exit code %d.", outcome.ExitCode))
-	case output.total == 0:
+		notes = append(notes, fmt.Sprintf("Exit code %d.", p.outcome.ExitCode))
+	case p.size() == 0:
 		notes = append(notes, "Exit code 0, no output.")
 	}
-	if a.confinement.Works {
-		notes = append(notes, a.explainSandbox(&result, outcome, output.kept())...)
+	if end == exited && a.script.forks {
+		notes = append(notes, "Whatever it started with & has ended too.")
 	}
+	if a.confinement.Works {
+		notes = append(notes, a.explainSandbox(&result, p.outcome, p.kept())...)
+	}
+	result.Text = a.report(p, notes...)
+	return result, nil
+}
+
+// report is as much of the output as leaves room for the notes.
+func (a attempt) report(p *process, notes ...string) string {
 	footer := ""
 	if len(notes) > 0 {
 		footer = "\n[" + strings.Join(notes, " ") + "]"
 	}
-	result.Text = strings.TrimPrefix(output.excerpt(a.env.OutputLimit-len(footer))+footer, "\n")
-	return result, nil
+	return strings.TrimPrefix(p.excerpt(a.env.OutputLimit-len(footer))+footer, "\n")
 }

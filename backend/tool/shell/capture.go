@@ -2,7 +2,11 @@ package shell
 
 import (
 	"fmt"
+	"math"
+	"slices"
 	"strings"
+	"sync"
+	"time"
 	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
@@ -15,13 +19,24 @@ const keptBytes = 256 << 10
 
 // capture takes a command's output, of any length, in bounded memory.
 type capture struct {
+	// changed holds a value while there is output that nobody has looked at.
+	changed chan struct{}
+
+	mu         sync.Mutex
 	live       func(text string)
 	head, tail []byte
+	writtenAt  time.Time
 	// total counts the bytes written, and shown those passed to live.
 	total, shown int
 }
 
+func newCapture(live func(string)) *capture {
+	return &capture{live: live, changed: make(chan struct{}, 1), writtenAt: time.Now()}
+}
+
 func (c *capture) Write(chunk []byte) (int, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	forHead := min(len(chunk), keptBytes-len(c.head))
 	c.head = append(c.head, chunk[:forHead]...)
 	if end := wholeRunes(c.head); end > c.shown {
@@ -34,8 +49,25 @@ func (c *capture) Write(chunk []byte) (int, error) {
 	if c.tail = append(c.tail, chunk[forHead:]...); len(c.tail) > 2*keptBytes {
 		c.tail = c.tail[:copy(c.tail, c.tail[len(c.tail)-keptBytes:])]
 	}
-	c.total += len(chunk)
+	c.total, c.writtenAt = c.total+len(chunk), time.Now()
+	select {
+	case c.changed <- struct{}{}:
+	default:
+	}
 	return len(chunk), nil
+}
+
+// endLive returns once live has been called for the last time.
+func (c *capture) endLive() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.live = func(string) {}
+}
+
+func (c *capture) quietFor() time.Duration {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return time.Since(c.writtenAt)
 }
 
 // wholeRunes is the length of text without a last character that has only partly arrived.
@@ -54,9 +86,29 @@ func readable(raw []byte) string {
 	return controls.Replace(ansi.Strip(strings.ToValidUTF8(string(raw), "\uFFFD")))
 }
 
-func (c *capture) kept() string { return readable(append(c.head[:len(c.head):len(c.head)], c.tail...)) }
+func (c *capture) first(size int) string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return readable(c.head[:min(size, len(c.head))])
+}
 
-func (c *capture) excerpt(limit int) string { return shorten(c.kept(), c.total, limit) }
+func (c *capture) latest(size int) string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	fromTail := min(size, len(c.tail))
+	fromHead := min(size-fromTail, len(c.head))
+	return readable(slices.Concat(c.head[len(c.head)-fromHead:], c.tail[len(c.tail)-fromTail:]))
+}
+
+func (c *capture) kept() string { return c.latest(math.MaxInt) }
+
+func (c *capture) size() int {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.total
+}
+
+func (c *capture) excerpt(limit int) string { return shorten(c.kept(), c.size(), limit) }
 
 // shorten keeps the start of an output of total bytes and, since errors and verdicts come last, more of its end.
 func shorten(output string, total, limit int) string {

@@ -30,6 +30,8 @@ func isReader(name string, args []string) bool {
 }
 
 func (s *script) program(name string, args []string) {
+	const mostWords = 64
+	s.calls = append(s.calls, append([]string{name}, args[:min(len(args), mostWords)]...))
 	s.writes = s.writes || slices.Contains(writers, name) || name == "sed" && hasFlag(args, "i", "--in-place")
 	switch {
 	case name == "git":

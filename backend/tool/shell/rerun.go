@@ -23,6 +23,8 @@ var (
 		"network is unreachable", "eai_again", "enotfound", "enetunreach", "dial tcp: lookup", "unknownhostexception",
 		"unable to resolve host", "failed to lookup address", "nodename nor servname", "failed to establish a new connection",
 	}
+	// refusedSymptoms show a server on this machine, such as a registry, a proxy or a database, that the sandbox hides.
+	refusedSymptoms = []string{"connection refused", "econnrefused", "couldn't connect to server", "could not connect to server"}
 	// downloadSymptoms show a package manager that set out to fetch, and could not write to the user's cache.
 	downloadSymptoms = regexp.MustCompile(`go: downloading |/pkg/mod/cache/|/_cacache|\.cargo/(registry|git)|from versions: none`)
 	writeSymptoms    = []string{"read-only file system", "erofs", "readonly database", "unable to open database file", "not writable", "resource busy"}
@@ -80,7 +82,7 @@ func (a attempt) restoring(outcome sandbox.Outcome, output string) *tool.Plan {
 // withWhatItLacked returns the attempt with more rights and a sentence on why, or "" if none were missing.
 // It goes by the output as well as the exit code, which a pipeline or a later command can hide.
 func (a attempt) withWhatItLacked(output string, exitCode int) (next attempt, lack string) {
-	if a.script.onlyReads {
+	if a.script.onlyReads && exitCode == 0 {
 		return a, "" // Whatever it printed, it was quoting a file.
 	}
 	output = strings.ToLower(output)
@@ -89,8 +91,9 @@ func (a attempt) withWhatItLacked(output string, exitCode int) (next attempt, la
 		refusals += linesWith(output, []string{"operation not permitted"})
 	}
 	wantedToDownload := (exitCode != 0 || refusals != "") && downloadSymptoms.MatchString(output)
+	wasRefused := exitCode != 0 && linesWith(output, refusedSymptoms) != ""
 	switch access := a.command.Access; {
-	case !a.command.Network && (linesWith(output, networkSymptoms) != "" || wantedToDownload):
+	case !a.command.Network && (linesWith(output, networkSymptoms) != "" || wantedToDownload || wasRefused):
 		a.command.Network, a.command.Access = true, max(access, sandbox.Writable)
 		return a, "The command needed the network, which it did not have."
 	case access < sandbox.Unprotected && namesProtected(strings.ReplaceAll(refusals, strings.ToLower(a.env.Workspace.Root()), "")):

@@ -21,8 +21,12 @@ type script struct {
 	// writes is set if it plainly writes files, and onlyReads if it plainly does nothing but read them.
 	writes, onlyReads bool
 	hidesErrors       bool
-	words             []string
-	innerCommands     int
+	// forks is set if it starts anything with &, and endsInFork if that is the last thing that it does.
+	forks, endsInFork bool
+	// calls holds each program that it may start, with its arguments.
+	calls         [][]string
+	words         []string
+	innerCommands int
 }
 
 // computed stands for each part of a word that is only known when the command runs.
@@ -33,7 +37,7 @@ const cannotTell = "Drover cannot tell what it runs."
 func examine(command string) script {
 	s := script{onlyReads: true}
 	s.parse(command)
-	s.onlyReads = s.onlyReads && !s.writes && !s.writesGit && s.destroys == ""
+	s.onlyReads = s.onlyReads && !s.writes && !s.writesGit && s.destroys == "" && !slices.ContainsFunc(s.targets, target.isKept)
 	return s
 }
 
@@ -42,6 +46,9 @@ func (s *script) parse(command string) {
 	if err != nil {
 		s.destroys = cannotTell
 		return
+	}
+	if s.innerCommands == 0 && len(file.Stmts) > 0 {
+		s.endsInFork = file.Stmts[len(file.Stmts)-1].Background
 	}
 	for node := range syntax.Preorder(file) {
 		switch node := node.(type) {
@@ -54,6 +61,7 @@ func (s *script) parse(command string) {
 }
 
 func (s *script) statement(statement *syntax.Stmt) {
+	s.forks = s.forks || statement.Background
 	call, isCall := statement.Cmd.(*syntax.CallExpr)
 	if !isCall || len(call.Args) == 0 {
 		return
@@ -81,7 +89,7 @@ func (s *script) redirect(redirect *syntax.Redirect) {
 		s.words = append(s.words, word)
 	case syntax.RdrOut, syntax.AppOut, syntax.RdrClob, syntax.RdrInOut, syntax.RdrAll, syntax.AppAll:
 		s.words = append(s.words, word)
-		s.writes = s.writes || !strings.HasPrefix(word, "/dev/") && !strings.HasPrefix(word, "/tmp/")
+		s.writes = s.writes || target{word: word}.isKept()
 		s.hidesErrors = s.hidesErrors || redirect.Op == syntax.RdrAll || redirect.Op == syntax.AppAll || isStderr(redirect)
 	case syntax.DplOut:
 		s.hidesErrors = s.hidesErrors || isStderr(redirect)

@@ -18,7 +18,7 @@ func TestOnlyGitCommandsThatWriteAskForDotGit(t *testing.T) {
 }
 
 func TestTheTimeLimitIsCappedAndAcceptsMilliseconds(t *testing.T) {
-	for asked, want := range map[int]time.Duration{0: defaultTimeout, 30: 30 * time.Second, 3600: maxTimeout, 60000: time.Minute} {
+	for asked, want := range map[int]time.Duration{0: 0, 30: 30 * time.Second, 3600: maxTimeout, 60000: time.Minute} {
 		assert.Equal(t, want, timeLimit(asked), asked)
 	}
 }

@@ -106,3 +106,8 @@ func transfers(name string, args []string) (targets []target) {
 	}
 	return targets
 }
+
+// isKept is false of the places whose content the sandbox discards.
+func (t target) isKept() bool {
+	return !strings.HasPrefix(t.word, "/dev/") && !strings.HasPrefix(t.word, "/tmp/")
+}

@@ -1,0 +1,78 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"drover/app/api"
+	"drover/app/client"
+	"drover/backend/memory"
+)
+
+func memoryCommand() *cobra.Command {
+	command := group("memory", "List, search, add to and delete a project's memory",
+		withJSON(&cobra.Command{Use: "list", Short: "List the memories, newest first", Args: cobra.NoArgs, RunE: withClient(listMemories)}),
+		withJSON(&cobra.Command{Use: "search WORDS...", Short: "List the memories that match best", Args: cobra.MinimumNArgs(1), RunE: withClient(listMemories)}),
+		withJSON(&cobra.Command{Use: "show ID", Short: "Print a memory", Args: cobra.ExactArgs(1), RunE: withClient(showMemory)}),
+		&cobra.Command{Use: "add FACT...", Short: "Remember a fact", Args: cobra.MinimumNArgs(1), RunE: withClient(addMemory)},
+		&cobra.Command{Use: "delete ID...", Short: "Erase memories", Args: cobra.MinimumNArgs(1), RunE: withClient(deleteMemories)},
+	)
+	command.PersistentFlags().String("dir", ".", "the project's folder")
+	return command
+}
+
+// memoriesAt is the address of the memories of the command's project, or of one of them.
+func memoriesAt(cmd *cobra.Command, query string, id ...string) string {
+	workspace, _ := filepath.Abs(cmd.Flag("dir").Value.String()) // the engine refuses an empty path
+	path := "/api/memories"
+	for _, part := range id {
+		path += "/" + url.PathEscape(cmp.Or(part, "-")) // an empty one would name them all
+	}
+	return path + "?" + url.Values{"workspace": {workspace}, "query": {query}}.Encode()
+}
+
+func listMemories(cmd *cobra.Command, engine *client.Client, words []string) error {
+	memories, err := client.Get[[]memory.Memory](cmd.Context(), engine, memoriesAt(cmd, strings.Join(words, " ")))
+	if err != nil {
+		return err
+	}
+	return printList(cmd, memories, []string{"ID", "ADDED", "KIND", "MEMORY"}, func(m memory.Memory) []string {
+		text := m.Title
+		if m.Text != "" && m.Kind != "fact" {
+			text += ": " + m.Text
+		}
+		return []string{m.ID, m.AddedAt.Local().Format("2006-01-02 15:04"), m.Kind, shorten(text, 120)}
+	})
+}
+
+func showMemory(cmd *cobra.Command, engine *client.Client, args []string) error {
+	found, err := client.Get[memory.Memory](cmd.Context(), engine, memoriesAt(cmd, "", args[0]))
+	if err != nil {
+		return err
+	}
+	if wantsJSON(cmd) {
+		return printJSON(cmd, found)
+	}
+	_, err = fmt.Fprintln(cmd.OutOrStdout(), strings.TrimRight(plain(found.Text), "\n"))
+	return err
+}
+
+func addMemory(cmd *cobra.Command, engine *client.Client, words []string) error {
+	return engine.Call(cmd.Context(), http.MethodPost, memoriesAt(cmd, ""), api.Fact{Text: strings.Join(words, " ")}, nil)
+}
+
+func deleteMemories(cmd *cobra.Command, engine *client.Client, ids []string) error {
+	for _, id := range ids {
+		if err := engine.Call(cmd.Context(), http.MethodDelete, memoriesAt(cmd, "", id), nil, nil); err != nil {
+			return err
+		}
+		cmd.PrintErrln("Deleted memory", id)
+	}
+	return nil
+}
