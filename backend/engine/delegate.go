@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -31,15 +32,17 @@ type budget struct{ runs, steps atomic.Int32 }
 type delegation struct {
 	registry agent.Registry
 	places   *places
-	// limit is the most bytes of each report that the parent has room for.
-	limit int
+	reportLimits
 }
+
+// reportLimits say how much of a report its parent reads: what it has room for, in bytes, and no more than characters.
+type reportLimits struct{ room, characters int }
 
 // delegate runs a subagent for each call and waits for those that are not jobs. A problem that only the user can solve
 // ends the parent's turn too, since its model could only talk around it.
 func (r *runner) delegate(ctx context.Context, calls []*run.CallState, limit int) error {
 	r.stepAside()
-	d := delegation{r.agents(), &places{limit: r.settings.Delegation.MaxConcurrency}, limit}
+	d := delegation{r.agents(), &places{limit: r.settings.Delegation.MaxConcurrency}, reportLimits{limit, math.MaxInt}}
 	var awaited []*waiter
 	var names []string
 	var err error
@@ -83,7 +86,7 @@ func (r *runner) open(ctx context.Context, call *run.CallState, d delegation) (*
 		return nil, err
 	}
 	if call.Batched {
-		d.limit = min(d.limit, r.settings.Delegation.OutputTruncate)
+		d.characters = r.settings.Delegation.OutputTruncate
 	}
 
 	c, id := r.chat, cmp.Or(call.Run, newID())
@@ -159,7 +162,7 @@ func (r *runner) trust(ctx context.Context, call *run.CallState, definition agen
 }
 
 // reportOf is all that a parent learns of a subagent's run: its answer, and a receipt that the subagent did not write.
-func reportOf(call *run.CallState, turn *run.Turn, ended run.Ended, limit int) run.CallFinished {
+func reportOf(call *run.CallState, turn *run.Turn, ended run.Ended, limits reportLimits) run.CallFinished {
 	receipt := turn.Receipt()
 	header := fmt.Sprintf("[%s %s. %s.]", call.Subject, ended.Status, receipt)
 	result := run.CallFinished{Call: call.ID, Outcome: run.CallOK, Summary: receipt.String(), Receipt: &receipt, Needs: turn.Needs()}
@@ -172,7 +175,15 @@ func reportOf(call *run.CallState, turn *run.Turn, ended run.Ended, limit int) r
 	case run.Stopped:
 		result.Outcome = run.CallInterrupted
 	}
-	result.Text = prompt.Paragraphs(header, receipt.Caveat(), strings.Join(ended.Flags, " "), prompt.Clip(ended.Answer, limit/prompt.BytesPerToken))
+	result.Text = prompt.Paragraphs(header, receipt.Caveat(), strings.Join(ended.Flags, " "), prompt.Clip(excerpt(ended.Answer, limits.characters), limits.room/prompt.BytesPerToken))
 	result.Report = &run.Ended{Status: ended.Status, Answer: ended.Answer, Problem: ended.Problem}
 	return result
+}
+
+// excerpt is the start of a report that is longer than so many characters.
+func excerpt(report string, characters int) string {
+	if runes := []rune(report); len(runes) > characters {
+		return string(runes[:characters]) + fmt.Sprintf("\n[%d more characters, which the user can see.]", len(runes)-characters)
+	}
+	return report
 }

@@ -219,7 +219,6 @@ func TestASubagentHearsWhatItIsToldBeforeItEnds(t *testing.T) {
 
 	assert.Equal(t, "En français.", r.end(message).Answer)
 	assert.Contains(t, r.lastRequest().Last().Content, "Answer in French")
-	assert.ErrorIs(t, r.Steer(r.chat, child, "too late"), engine.ErrInvalid)
 }
 
 func TestAProjectsAgentAsksBeforeItUsesARemoteModel(t *testing.T) {

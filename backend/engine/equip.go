@@ -9,15 +9,18 @@ import (
 	"drover/backend/tool"
 )
 
-// leadTools is what a lead keeps to itself. It delegates whatever needs another, so that its prompt stays small.
-var leadTools = []string{"read", "ls", "glob", "grep", "edit", "write", "bash", "current_time", "memory_recall", "memory_ingest", "knowledge_ingest"}
+// leavesToOthers reports whether a lead does without a tool, so that its prompt stays small. A guided one is not shown the clock.
+func (r *runner) leavesToOthers(name string) bool {
+	isSpecialists := slices.Contains([]string{"lsp", "web_search", "fetch_url", "memory_list"}, name)
+	return r.isLead() && r.delegates() && (isSpecialists || name == "current_time" && !r.turn().Guided)
+}
 
 // equip settles the turn's tools, and logs them if they are not those that it began with.
 func (r *runner) equip(ctx context.Context) error {
 	env := r.env()
 	r.tools = slices.DeleteFunc(slices.Clone(r.tools), func(t tool.Tool) bool {
 		conditional, isConditional := t.(tool.Conditional)
-		return r.isLead() && r.delegates() && !slices.Contains(leadTools, t.Spec().Name) || isConditional && !conditional.Usable(env)
+		return r.leavesToOthers(t.Spec().Name) || isConditional && !conditional.Usable(env)
 	})
 	for _, add := range []func(context.Context) error{r.findSkills, r.connectServers, r.applyLimits} {
 		if err := add(ctx); err != nil {

@@ -97,8 +97,9 @@ func (r *runner) settle(ended run.Ended) {
 	indexed := ended.Status == run.Completed && t.Kind == "" && r.engine.indexReport(c, run.JobPrefix+t.ID, t.Title, ended.Answer)
 	result := run.JobResult{
 		Detached: c.lead().Job(t.ID).Detached, Message: t.Turn().ID, Agent: t.Agent, Title: t.Title, Status: ended.Status,
-		Excerpt: tool.Clip(ended.Answer, excerptLength), Indexed: indexed && len(ended.Answer) > excerptLength,
+		Excerpt: excerpt(ended.Answer, excerptLength),
 	}
+	result.Indexed = indexed && result.Excerpt != ended.Answer
 	account := ended.Flags
 	if t.Kind == "" {
 		account = append([]string{t.Turn().Receipt().String() + ".", t.Turn().Receipt().Caveat()}, account...)
@@ -130,6 +131,10 @@ func (c *chat) notify(job *tracked, event string) {
 func (e *Engine) startBriefing(c *chat) {
 	lead := c.lead()
 	if c.idle != nil || c.held || c.isIncognito() || lead.Unlisted || len(lead.Undelivered) == 0 {
+		return
+	}
+	// Only the latest turn can be resumed or retried, so one that failed stays the latest until the user has seen to it.
+	if turn := lead.Turn(); turn != nil && !turn.Briefing && turn.End.Status == run.Failed {
 		return
 	}
 	due := lead.Briefable()

@@ -22,7 +22,7 @@ func TestTheLeadsFirstRequestStaysUnder1200Tokens(t *testing.T) {
 	r.ask("hello")
 
 	request := r.request(0)
-	assert.Equal(t, []string{"read", "ls", "glob", "grep", "edit", "write", "bash", "current_time", "task"}, request.ToolNames())
+	assert.Equal(t, []string{"read", "ls", "glob", "grep", "edit", "write", "bash", "task", "task_batch"}, request.ToolNames())
 	assert.Contains(t, request.System(), "general-purpose")
 	// The whole body is counted, by an estimate that errs high.
 	assert.Less(t, prompt.Tokens(string(request.Body)), 1200)

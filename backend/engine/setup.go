@@ -28,9 +28,9 @@ type setup struct {
 	settings config.Settings
 	host     llm.Host
 	hosting
-	folder  *workspace.Workspace
-	inGit   bool
-	project string
+	folder      *workspace.Workspace
+	taskOptions []string
+	project     string
 	// registry is empty for a run that may not delegate.
 	registry agent.Registry
 
@@ -61,6 +61,7 @@ func (r *runner) prepareLead(ctx context.Context) error {
 		return err
 	}
 	err := r.loadChat(ctx, r.head)
+	r.taskOptions = optionsFor(r.run.Turns)
 	if r.host == nil {
 		return err
 	}
@@ -75,7 +76,6 @@ func (r *runner) loadChat(ctx context.Context, head run.Head) error {
 		return err
 	}
 	r.folder = r.folder.Guarding(home)
-	_, r.inGit = workspace.FindRepository(head.Workspace)
 	r.settings, err = config.Load(home)
 	r.instructions, soulErr = config.Soul(home)
 	r.project, projectErr = config.ProjectInstructions(head.Workspace)

@@ -13,7 +13,7 @@ import (
 type waiter struct {
 	parent string
 	call   *run.CallState
-	limit  int
+	limits reportLimits
 	// unlink keeps the parent's end from ending the subagent.
 	unlink   func() bool
 	answered chan struct{}
@@ -24,7 +24,7 @@ func (r *runner) startFor(parent context.Context, call *run.CallState, d delegat
 	r.start(d.places.join(false), fmt.Sprintf("Queued: at most %d subagents work at once", d.places.limit))
 	stop := r.run.stop
 	unlink := context.AfterFunc(parent, func() { stop(context.Cause(parent)) })
-	r.run.waiter = &waiter{parent: r.head.Parent, call: call, limit: d.limit, unlink: unlink, answered: make(chan struct{})}
+	r.run.waiter = &waiter{parent: r.head.Parent, call: call, limits: d.reportLimits, unlink: unlink, answered: make(chan struct{})}
 	return r.run.waiter
 }
 
@@ -75,7 +75,7 @@ func (r *runner) finish(ended run.Ended) {
 	t.inbox = nil
 	switch w := t.waiter; {
 	case w != nil:
-		c.force(append(ending(t, ended), entry{w.parent, reportOf(w.call, t.Turn(), ended, w.limit)})...)
+		c.force(append(ending(t, ended), entry{w.parent, reportOf(w.call, t.Turn(), ended, w.limits)})...)
 		t.release()
 	case ended.Problem != errInterrupted: // otherwise the log stays open, and the next engine goes on with it
 		r.settle(ended)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"drover/backend/agent"
@@ -106,8 +107,7 @@ func TaskSpec(agents []agent.Definition, options ...string) llm.ToolSpec {
 		names[i] = definition.Name
 	}
 	enum, _ := json.Marshal(names) // strings always encode
-	properties := append([]string{fmt.Sprintf(`"subagent_type":{"type":"string","enum":%s}`, enum), `"prompt":{"type":"string"}`,
-		`"description":{"type":"string","description":"3-5 words"}`}, options...)
+	properties := append([]string{fmt.Sprintf(`"subagent_type":{"type":"string","enum":%s}`, enum), `"prompt":{"type":"string"}`}, options...)
 	return llm.ToolSpec{
 		Name:        run.TaskTool,
 		Description: "Hand a task to a subagent. It sees only the prompt.",
@@ -121,14 +121,30 @@ func (r *runner) delegationSpecs() []llm.ToolSpec {
 		return []llm.ToolSpec{TaskSpec(r.roster())}
 	}
 	const background = `"run_in_background":{"type":"boolean"}`
-	options := []string{background, `"model":{"type":"string"}`, `"project_path":{"type":"string"}`}
-	if r.inGit {
-		options = append(options, `"isolated":{"type":"boolean","description":"use a git worktree"}`)
-	}
+	options := append([]string{background}, r.taskOptions...)
 	return []llm.ToolSpec{TaskSpec(r.roster(), options...), {
 		Name:        run.BatchTool,
-		Description: "Run independent tasks together. Each takes task's arguments.",
-		Parameters: []byte(`{"type":"object","properties":{"tasks":{"type":"array","items":{"type":"object","properties":` +
-			`{"subagent_type":{"type":"string"},"prompt":{"type":"string"}}}},` + background + `},"required":["tasks"]}`),
+		Description: "Run independent tasks together: [{subagent_type, prompt}].",
+		Parameters:  []byte(`{"type":"object","properties":{"tasks":{"type":"array","items":{"type":"object"}},` + background + `},"required":["tasks"]}`),
 	}}
+}
+
+var rareOptions = []struct {
+	cue      *regexp.Regexp
+	property string
+}{
+	{regexp.MustCompile(`(?i)\bmodel\b|\w:\d+(\.\d+)?b\b`), `"model":{"type":"string","description":"only if the user names one"}`},
+	{regexp.MustCompile(`(?i)(^|[\s"'(\x60])(/\w|~/|\.\./|[a-z]:\\)|project_path|\b(folder|directory)\b`), `"project_path":{"type":"string","description":"another folder to work in"}`},
+	{regexp.MustCompile(`(?i)isolat|worktree`), `"isolated":{"type":"boolean","description":"work in a git worktree"}`},
+}
+
+// optionsFor offers the rare options of a task once the user has spoken of them. Until then a model could only make
+// their values up. They then stay, so the prompt changes once.
+func optionsFor(turns []*run.Turn) (properties []string) {
+	for _, option := range rareOptions {
+		if slices.ContainsFunc(turns, func(turn *run.Turn) bool { return option.cue.MatchString(turn.Text[:min(len(turn.Text), 2000)]) }) {
+			properties = append(properties, option.property)
+		}
+	}
+	return properties
 }
