@@ -175,13 +175,13 @@ func reportOf(call *run.CallState, turn *run.Turn, ended run.Ended, limits repor
 	case run.Stopped:
 		result.Outcome = run.CallInterrupted
 	}
-	result.Text = prompt.Paragraphs(header, receipt.Caveat(), strings.Join(ended.Flags, " "), prompt.Clip(excerpt(ended.Answer, limits.characters), limits.room/prompt.BytesPerToken))
+	result.Text = prompt.Paragraphs(header, receipt.Caveat(), strings.Join(ended.Flags, " "), prompt.Clip(abridged(ended.Answer, limits.characters), limits.room/prompt.BytesPerToken))
 	result.Report = &run.Ended{Status: ended.Status, Answer: ended.Answer, Problem: ended.Problem}
 	return result
 }
 
-// excerpt is the start of a report that is longer than so many characters.
-func excerpt(report string, characters int) string {
+// abridged is the start of a report that is longer than so many characters.
+func abridged(report string, characters int) string {
 	if runes := []rune(report); len(runes) > characters {
 		return string(runes[:characters]) + fmt.Sprintf("\n[%d more characters, which the user can see.]", len(runes)-characters)
 	}

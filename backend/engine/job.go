@@ -97,7 +97,7 @@ func (r *runner) settle(ended run.Ended) {
 	indexed := ended.Status == run.Completed && t.Kind == "" && r.engine.indexReport(c, run.JobPrefix+t.ID, t.Title, ended.Answer)
 	result := run.JobResult{
 		Detached: c.lead().Job(t.ID).Detached, Message: t.Turn().ID, Agent: t.Agent, Title: t.Title, Status: ended.Status,
-		Excerpt: excerpt(ended.Answer, excerptLength),
+		Excerpt: abridged(ended.Answer, excerptLength),
 	}
 	result.Indexed = indexed && result.Excerpt != ended.Answer
 	account := ended.Flags
