@@ -61,15 +61,18 @@ func IsProtected(name string) bool {
 }
 
 func hasSegment(lowerName string, segments []string) bool {
-	padded := "/" + lowerName + "/"
-	return slices.ContainsFunc(segments, func(segment string) bool { return strings.Contains(padded, "/"+segment+"/") })
+	return slices.ContainsFunc(segments, func(segment string) bool {
+		return strings.Contains(lowerName, segment) && strings.Contains("/"+lowerName+"/", "/"+segment+"/")
+	})
 }
 
-func (w *Workspace) secret(name string) bool { return IsSecret(name) || w.inHome(name) }
+func (w *Workspace) secret(name string) bool {
+	return IsSecret(name) || w.inHome(name) || w.Withholds(name, false)
+}
 
 // secretFolder is narrower than secret, because a folder called credentials is usually source code.
 func (w *Workspace) secretFolder(name string) bool {
-	return hasSegment(strings.ToLower(filepath.ToSlash(name)), secretFolders) || w.inHome(name)
+	return hasSegment(strings.ToLower(filepath.ToSlash(name)), secretFolders) || w.inHome(name) || w.Withholds(name, true)
 }
 
 func (w *Workspace) protected(name string) bool {
@@ -111,10 +114,10 @@ func (w *Workspace) Guarded(ctx context.Context) (Guarded, error) {
 		*list = append(*list, w.abs(name))
 	}
 	err := walk(ctx, folder{}, func(dir folder) (below []folder) {
-		inProtected := dir.name != "" && w.protected(dir.name)
+		inProtected := dir.name != "" && (w.protected(dir.name) || w.frozen.cover(dir.name, true))
 		for _, entry := range readDir(w.abs(dir.name)) {
 			name := path.Join(dir.name, entry.Name())
-			if !inProtected && w.protected(name) {
+			if !inProtected && (w.protected(name) || w.frozen.cover(name, entry.IsDir())) {
 				note(&found.Protected, name)
 			}
 			switch {

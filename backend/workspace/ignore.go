@@ -26,6 +26,8 @@ type ignoreLine struct {
 	// base is the slash-separated absolute path, ending in a slash, that an anchored glob is relative to.
 	base, glob                    string
 	anchored, negated, folderOnly bool
+	// ending is the plain text at the end of the glob. Checking it spares most names the much slower match.
+	ending string
 }
 
 // rulesAbove gathers the rules that the folders above dir, up to its repository's root, lay on it.
@@ -59,8 +61,12 @@ func (r ignoreRules) with(dir, file string) ignoreRules {
 		return r
 	}
 	raw, _ := os.ReadFile(file) // Like git, carry on without rules that cannot be read.
+	return r.withLines(dir, Text(raw))
+}
+
+func (r ignoreRules) withLines(dir, text string) ignoreRules {
 	r.lines = slices.Clip(r.lines)
-	for glob := range strings.SplitSeq(Text(raw), "\n") {
+	for glob := range strings.SplitSeq(text, "\n") {
 		if !strings.HasSuffix(glob, `\ `) {
 			glob = strings.TrimRight(glob, " ")
 		}
@@ -75,26 +81,41 @@ func (r ignoreRules) with(dir, file string) ignoreRules {
 			glob += "/*" // To git it matches what is in the folder, and not the folder.
 		}
 		line.glob = literalBraces.Replace(strings.TrimPrefix(glob, "/"))
+		line.ending = PlainEnding(line.glob)
 		r.lines = append(r.lines, line)
 	}
 	return r
 }
 
+// PlainEnding is text that every name which matches the glob ends with.
+func PlainEnding(glob string) string { return glob[strings.LastIndexAny(glob, `*?[]{}\/`)+1:] }
+
 // ignore judges one entry of a folder that is itself not ignored.
 func (r ignoreRules) ignore(abs string, isFolder bool) bool {
-	abs = filepath.ToSlash(abs)
-	name := path.Base(abs)
+	name := filepath.Base(abs)
 	if name == ".git" {
 		return true
 	}
-	for _, line := range slices.Backward(r.lines) {
-		subject := name
+	if ignored, decided := r.match(filepath.ToSlash(abs), isFolder); decided {
+		return ignored
+	}
+	return isFolder && !r.inGit && slices.Contains(dependencyFolders, name)
+}
+
+// match finds the last line that speaks of a slash-separated path.
+func (r ignoreRules) match(abs string, isFolder bool) (ignored, decided bool) {
+	name := path.Base(abs)
+	for i := len(r.lines) - 1; i >= 0; i-- {
+		line, subject := &r.lines[i], name
+		if line.folderOnly && !isFolder || !strings.HasSuffix(name, line.ending) {
+			continue
+		}
 		if line.anchored {
 			subject = strings.TrimPrefix(abs, line.base)
 		}
-		if (isFolder || !line.folderOnly) && doublestar.MatchUnvalidated(line.glob, subject) {
-			return !line.negated
+		if doublestar.MatchUnvalidated(line.glob, subject) {
+			return !line.negated, true
 		}
 	}
-	return isFolder && !r.inGit && slices.Contains(dependencyFolders, name)
+	return false, false
 }

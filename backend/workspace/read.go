@@ -2,17 +2,13 @@ package workspace
 
 import (
 	"bytes"
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
-	"path/filepath"
-	"sync"
-	"sync/atomic"
+	"slices"
 )
 
 const (
@@ -54,85 +50,31 @@ func (p Path) Read(limit int64) ([]byte, error) {
 	}
 }
 
-// readText never follows a final symlink, and never opens what could block.
-func readText(abs string, limit int64) ([]byte, error) {
-	info, err := os.Lstat(abs)
-	switch {
-	case err != nil:
-		return nil, err
-	case info.IsDir():
-		return nil, ErrFolder
-	case !info.Mode().IsRegular():
-		return nil, ErrSpecial
-	}
-	file, err := os.Open(abs)
+// readText never follows a final symlink, and never blocks.
+func readText(abs string, limit int64) ([]byte, error) { return readTextInto(nil, abs, limit) }
+
+// readTextInto is readText into the space of a buffer, as far as that goes.
+func readTextInto(buffer []byte, abs string, limit int64) ([]byte, error) {
+	const firstRead = 64 << 10 // enough for most files, and all that is read of a binary one
+	file, size, err := openPlain(abs)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	if info.Size() > sniffLength {
-		head := make([]byte, sniffLength)
-		if n, _ := file.ReadAt(head, 0); isBinary(head[:n]) {
-			return nil, ErrBinary
-		}
-	}
-	if info.Size() > limit {
-		return nil, ErrTooLarge
-	}
-	content := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	if _, err := content.ReadFrom(io.LimitReader(file, limit+1)); err != nil {
-		return nil, err
-	}
-	switch {
-	case int64(content.Len()) > limit:
-		return nil, ErrTooLarge
-	case isBinary(content.Bytes()):
-		return nil, ErrBinary
-	}
-	return content.Bytes(), nil
-}
-
-// Scan calls visit, concurrently, with each of the given files that is text, not secret and inside the workspace.
-// The text has LF endings and no BOM. Files over MaxScanSize are left out.
-func (w *Workspace) Scan(ctx context.Context, paths []string, visit func(path string, text []byte)) error {
-	_, err := w.ScanRaw(ctx, w.root, paths, MaxScanSize, func(path string, raw []byte) { visit(path, plain(raw)) })
-	return err
-}
-
-// ScanRaw is Scan for the exact bytes of files that lie in the workspace or in alsoIn. It counts those over the limit.
-func (w *Workspace) ScanRaw(ctx context.Context, alsoIn string, names []string, limit int64, visit func(name string, raw []byte)) (tooLarge int, err error) {
-	var (
-		realFolders sync.Map
-		skipped     atomic.Int64
-	)
-	read := func(abs string) ([]byte, error) {
-		if w.secret(w.name(abs)) || !Contains(w.root, abs) && !Contains(alsoIn, abs) {
-			return nil, fs.ErrPermission
-		}
-		return readText(abs, limit)
-	}
-	err = inParallel(ctx, len(names), func(i int) {
-		abs := names[i]
-		if !filepath.IsAbs(abs) {
-			abs = w.abs(abs)
-		}
-		dir, base := filepath.Split(abs)
-		realDir, known := realFolders.Load(dir)
-		if !known {
-			realDir, _ = filepath.EvalSymlinks(dir)
-			realFolders.Store(dir, realDir)
-		}
-		raw, err := read(filepath.Join(realDir.(string), base))
-		if errors.Is(err, ErrSpecial) {
-			target, _ := filepath.EvalSymlinks(abs)
-			raw, err = read(target)
-		}
+	content := buffer[:0]
+	for want := int(min(size+1, firstRead)); ; want = max(int(size)+1-len(content), bytes.MinRead) {
+		content = slices.Grow(content, want)
+		n, err := file.Read(content[len(content) : len(content)+want])
+		content = content[:len(content)+n]
 		switch {
-		case err == nil:
-			visit(names[i], raw)
-		case errors.Is(err, ErrTooLarge):
-			skipped.Add(1)
+		case err != nil && !errors.Is(err, io.EOF):
+			return nil, err
+		case len(content)-n < sniffLength && isBinary(content):
+			return nil, ErrBinary
+		case max(size, int64(len(content))) > limit:
+			return nil, ErrTooLarge
+		case n == 0 || n < want && int64(len(content)) == size:
+			return content, nil
 		}
-	})
-	return int(skipped.Load()), err
+	}
 }

@@ -43,9 +43,10 @@ func EncodeLike(original []byte, content string) []byte {
 }
 
 // Text returns a file's content as people and models read it: LF endings and no BOM.
-func Text(raw []byte) string { return string(plain(raw)) }
+func Text(raw []byte) string { return string(Plain(raw)) }
 
-func plain(raw []byte) []byte {
+// Plain is Text as bytes, which may be those of raw.
+func Plain(raw []byte) []byte {
 	decoded := Decode(raw)
 	if bytes.IndexByte(decoded, '\r') < 0 {
 		return decoded

@@ -4,16 +4,18 @@ import (
 	"context"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 )
 
 // MaxFiles caps a listing. In a larger tree, the files nearest to the root are the ones listed.
 const MaxFiles = 100_000
+
+const separator = string(filepath.Separator)
 
 // Files lists the files that are not ignored, sorted, as slash-separated paths relative to the root.
 func (w *Workspace) Files(ctx context.Context) ([]string, error) { return w.FilesIn(ctx, w.root) }
@@ -26,13 +28,14 @@ func (w *Workspace) FilesIn(ctx context.Context, top string) ([]string, error) {
 	)
 	err := walk(ctx, folder{name: w.name(top), abs: top, rules: rulesAbove(top)}, func(dir folder) (below []folder) {
 		entries, rules := dir.entries()
-		var names []string
+		names := make([]string, 0, len(entries))
+		prefix := strings.TrimPrefix(strings.TrimSuffix(dir.name, "/")+"/", "./")
 		for _, entry := range entries {
-			name, abs := path.Join(dir.name, entry.Name()), filepath.Join(dir.abs, entry.Name())
-			switch {
-			case entry.IsDir() && abs != w.home:
-				below = append(below, folder{name, abs, rules})
-			case entry.Type().IsRegular() || entry.Type() == fs.ModeSymlink && w.leadsToOwnFile(abs):
+			switch name := prefix + entry.Name(); {
+			case w.Withholds(name, entry.IsDir()):
+			case entry.IsDir() && dir.holding(entry) != w.home:
+				below = append(below, folder{name, dir.holding(entry), rules})
+			case entry.Type().IsRegular() || entry.Type() == fs.ModeSymlink && w.leadsToOwnFile(dir.holding(entry)):
 				names = append(names, name)
 			}
 		}
@@ -41,8 +44,11 @@ func (w *Workspace) FilesIn(ctx context.Context, top string) ([]string, error) {
 		level = append(level, names...)
 		return below
 	}, func() bool {
-		slices.Sort(level)
-		files, level = append(files, level[:min(len(level), MaxFiles-len(files))]...), nil
+		if room := MaxFiles - len(files); len(level) > room {
+			slices.Sort(level)
+			level = level[:room]
+		}
+		files, level = append(files, level...), level[:0]
 		return len(files) == MaxFiles
 	})
 	slices.Sort(files)
@@ -63,6 +69,11 @@ type folder struct {
 	rules     ignoreRules
 }
 
+// holding is the absolute path of an entry.
+func (f folder) holding(entry fs.DirEntry) string {
+	return strings.TrimSuffix(f.abs, separator) + separator + entry.Name()
+}
+
 // entries returns what the folder holds that is not ignored, and the rules for the folders below.
 func (f folder) entries() ([]fs.DirEntry, ignoreRules) {
 	entries := readDir(f.abs)
@@ -74,7 +85,7 @@ func (f folder) entries() ([]fs.DirEntry, ignoreRules) {
 		rules = rules.entering(f.abs, holds(".git"))
 	}
 	return slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
-		return rules.ignore(filepath.Join(f.abs, entry.Name()), entry.IsDir())
+		return rules.ignore(f.holding(entry), entry.IsDir())
 	}), rules
 }
 

@@ -16,6 +16,8 @@ type Workspace struct {
 	rootProtected bool
 	// home is Drover's home, where that lies inside root.
 	home string
+	// hidden and frozen are what the project's settings keep from agents.
+	hidden, frozen ignoreRules
 }
 
 // Open checks that dir is a folder and resolves its symlinks. A leading ~ is the user's home.
@@ -64,7 +66,9 @@ func (w *Workspace) Guarding(droverHome string) *Workspace {
 	if droverHome == "" || err != nil || !home.Inside {
 		return w
 	}
-	return &Workspace{root: w.root, rootProtected: w.rootProtected, home: home.Abs}
+	guarding := *w
+	guarding.home = home.Abs
+	return &guarding
 }
 
 // Path is a place on disk, which need not exist, as the workspace sees it.
@@ -77,6 +81,8 @@ type Path struct {
 	// Secret marks keys and credentials. Protected marks what grants rights or runs later.
 	// Both hold if they hold for the name that was asked for or for where it leads.
 	Secret, Protected bool
+	// Withheld marks what no approval lets an agent see or change, and Frozen what none lets it change.
+	Withheld, Frozen bool
 }
 
 // Exists reports whether anything is there.
@@ -99,12 +105,15 @@ func (w *Workspace) Resolve(name string) (Path, error) {
 		return Path{}, fmt.Errorf("The path %s cannot be used: %w.", name, cause(err))
 	}
 	path := Path{Abs: abs, Name: w.name(abs), Inside: Contains(w.root, abs)}
-	if path.IsFolder() {
+	isFolder := path.IsFolder()
+	path.Withheld = w.Withholds(path.Name, isFolder) || w.Withholds(w.name(asked), isFolder)
+	path.Frozen = path.Withheld || w.frozen.cover(path.Name, isFolder) || w.frozen.cover(w.name(asked), isFolder)
+	if isFolder {
 		path.Secret = w.secretFolder(path.Name) || w.secretFolder(w.name(asked))
 	} else {
 		path.Secret = w.secret(path.Name) || w.secret(w.name(asked))
 	}
-	path.Protected = path.Inside && (w.protected(path.Name) || w.protected(w.name(asked)) || w.behindProtectedLink(abs))
+	path.Protected = path.Inside && (path.Frozen || w.protected(path.Name) || w.protected(w.name(asked)) || w.behindProtectedLink(abs))
 	return path, nil
 }
 

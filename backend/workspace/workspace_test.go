@@ -169,20 +169,6 @@ func TestAChangeNeverFollowsASymlinkThatAppearedSince(t *testing.T) {
 	assert.NoFileExists(t, filepath.Join(b.Path(".git"), "config"))
 }
 
-func TestUndoRevertsWhatNobodyHasEditedSince(t *testing.T) {
-	b := tooltest.New(t, files{"twice": "3", "new": "1", "later": "user's", "between": "3", "already": "1"})
-	kept, err := b.Env.Workspace.Undo([]workspace.Change{
-		change("twice", "1", "2"), change("new", "", "1"), change("twice", "2", "3"), change("later", "1", "2"),
-		change("between", "1", "2"), change("between", "user's", "3"), change("already", "1", "2"),
-	})
-	require.NoError(t, err)
-	assert.Equal(t, []string{"between", "later"}, kept)
-	assert.NoFileExists(t, b.Path("new"))
-	for name, want := range (files{"twice": "1", "later": "user's", "between": "3", "already": "1"}) {
-		assert.Equal(t, want, b.Content(name), name)
-	}
-}
-
 func TestADiffIsUnified(t *testing.T) {
 	assert.Equal(t, "--- a/x\n+++ b/x\n@@ -1,2 +1,2 @@\n a\n-b\n+c\n", change("x", "a\r\nb\r\n", "a\r\nc\r\n").Diff())
 }

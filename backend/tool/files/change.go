@@ -21,6 +21,9 @@ func requireInside(path workspace.Path) error {
 	if !path.Inside {
 		return fmt.Errorf("%s is outside the workspace, where nothing can be written. Give a path relative to the workspace, like src/main.py.", path.Name)
 	}
+	if path.Frozen {
+		return fmt.Errorf("The project's settings do not let agents change %s. Leave it to the user.", path.Name)
+	}
 	return nil
 }
 
@@ -32,7 +35,7 @@ func rewriting(env tool.Env, path workspace.Path, rewrite func(text string) (str
 		return changing(env, path, draft), nil
 	case path.Secret:
 		// Why a change does not fit tells something of the content, so that waits for approval too.
-		return looking(path, func(context.Context) (tool.Result, error) { return tool.Result{}, err }), nil
+		return Looking(path, func(context.Context) (tool.Result, error) { return tool.Result{}, err }), nil
 	default:
 		return tool.Plan{}, err
 	}
@@ -66,7 +69,7 @@ func changing(env tool.Env, path workspace.Path, draft workspace.Draft) tool.Pla
 	known := sight{version: change.To, whole: workspace.Text(draft.Before) == "" || sightOf(env, path.Name, change.From).whole}
 	var plan tool.Plan
 	if path.Secret && !change.Created {
-		plan = looking(path, nil)
+		plan = Looking(path, nil)
 	}
 	kind := policy.Edit
 	if path.Protected {

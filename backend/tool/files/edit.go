@@ -42,7 +42,7 @@ func planEdit(ctx context.Context, env tool.Env, args editArguments) (tool.Plan,
 	case strings.ContainsRune(args.New, 0):
 		return tool.Plan{}, errors.New("new has a NUL character, and only text can be written.")
 	}
-	path, err := locate(ctx, env.Workspace, args.Path)
+	path, err := Locate(ctx, env.Workspace, args.Path)
 	if err == nil {
 		err = requireInside(path)
 	}

@@ -19,15 +19,18 @@ import (
 // noteRoom is kept free at the end of a result, for the line that says what was left out.
 const noteRoom = 120
 
-// locate resolves a path that must exist. One that does not is a slip, even outside the workspace, so it gets a
+// Locate resolves a path that must exist. One that does not is a slip, even outside the workspace, so it gets a
 // hint and never an approval.
-func locate(ctx context.Context, ws *workspace.Workspace, name string) (workspace.Path, error) {
+func Locate(ctx context.Context, ws *workspace.Workspace, name string) (workspace.Path, error) {
 	if name == "/" {
 		name = "." // Models mean the top of the project, not of the disk.
 	}
 	path, err := ws.Resolve(cmp.Or(name, "."))
 	if err != nil {
 		return path, err
+	}
+	if path.Withheld {
+		return path, fmt.Errorf("The project's settings withhold %s from agents. Go on without it.", name)
 	}
 	if _, err := os.Lstat(path.Abs); errors.Is(err, fs.ErrNotExist) {
 		return path, missing(ctx, ws, name)
@@ -46,7 +49,7 @@ func missing(ctx context.Context, ws *workspace.Workspace, name string) error {
 // likelyPaths first tries the name without an invented prefix, which also finds folders and ignored files.
 func likelyPaths(ctx context.Context, ws *workspace.Workspace, name string) []string {
 	for _, rest, more := strings.Cut(filepath.ToSlash(name), "/"); more && rest != ""; _, rest, more = strings.Cut(rest, "/") {
-		if path, err := ws.Resolve(rest); err == nil && path.Inside && path.Exists() {
+		if path, err := ws.Resolve(rest); err == nil && path.Inside && !path.Withheld && path.Exists() {
 			return []string{path.Name}
 		}
 	}
@@ -54,8 +57,8 @@ func likelyPaths(ctx context.Context, ws *workspace.Workspace, name string) []st
 	return workspace.Likely(files, name)
 }
 
-// looking plans a call that only looks at path.
-func looking(path workspace.Path, run func(ctx context.Context) (tool.Result, error)) tool.Plan {
+// Looking plans a call that only looks at path.
+func Looking(path workspace.Path, run func(ctx context.Context) (tool.Result, error)) tool.Plan {
 	plan := tool.Plan{
 		Effects: []policy.Effect{{Kind: policy.Read, Target: path.Name}},
 		Run: func(ctx context.Context, _ func(string)) (tool.Result, error) {
@@ -74,8 +77,8 @@ func looking(path workspace.Path, run func(ctx context.Context) (tool.Result, er
 	return plan
 }
 
-// listing shows as many names as fit, one to a line, and says how many more there are.
-func listing(names []string, limit int, advice string) string {
+// Listing shows as many names as fit, one to a line, and says how many more there are.
+func Listing(names []string, limit int, advice string) string {
 	shown := fitting(names, limit)
 	text := strings.Join(names[:shown], "\n")
 	if shown < len(names) {

@@ -33,9 +33,9 @@ func planGlob(ctx context.Context, env tool.Env, args globArguments) (tool.Plan,
 	if err != nil {
 		return tool.Plan{}, err
 	}
-	return looking(scope.top, func(ctx context.Context) (tool.Result, error) {
+	return Looking(scope.top, func(ctx context.Context) (tool.Result, error) {
 		files, caveat, err := scope.files(ctx, env.Workspace)
-		text := listing(files, env.OutputLimit-len(caveat), "Use a narrower pattern.")
+		text := Listing(files, env.OutputLimit-len(caveat), "Use a narrower pattern.")
 		if len(files) == 0 {
 			text = fmt.Sprintf("No file matches %s. Try part of a name, like *auth*, or ls. Files that git ignores are left out.", args.Pattern)
 		}
@@ -56,7 +56,7 @@ func globScope(ctx context.Context, ws *workspace.Workspace, pattern string) (sc
 		return err == nil && path.IsFolder()
 	}
 	if isFolder(pattern) {
-		top, err := locate(ctx, ws, pattern)
+		top, err := Locate(ctx, ws, pattern)
 		return scope{top, "**"}, err
 	}
 	slashed := filepath.ToSlash(pattern)
@@ -71,7 +71,7 @@ func globScope(ctx context.Context, ws *workspace.Workspace, pattern string) (sc
 	for next, rest, more := strings.Cut(glob, "/"); more && isFolder(base+"/"+next); next, rest, more = strings.Cut(glob, "/") {
 		base, glob = base+"/"+next, rest
 	}
-	top, err := locate(ctx, ws, base)
+	top, err := Locate(ctx, ws, base)
 	return scope{top, glob}, err
 }
 
@@ -81,7 +81,19 @@ func (s scope) files(ctx context.Context, ws *workspace.Workspace) (files []stri
 	if len(files) == workspace.MaxFiles {
 		caveat = fmt.Sprintf("\n[Only the first %d files were looked at. Name a subfolder.]", workspace.MaxFiles)
 	}
+	if s.glob == "**" {
+		return files, caveat, err
+	}
+	ending, top := workspace.PlainEnding(s.glob), s.top.Name+"/"
+	base, atAnyDepth := strings.CutPrefix(s.glob, "**/")
 	return slices.DeleteFunc(files, func(name string) bool {
-		return !doublestar.MatchUnvalidated(s.glob, strings.TrimPrefix(name, s.top.Name+"/"))
+		switch {
+		case !strings.HasSuffix(name, ending):
+			return true
+		case atAnyDepth && !strings.Contains(base, "/"):
+			return !doublestar.MatchUnvalidated(base, filepath.Base(name))
+		default:
+			return !doublestar.MatchUnvalidated(s.glob, strings.TrimPrefix(name, top))
+		}
 	}), caveat, err
 }

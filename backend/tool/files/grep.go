@@ -1,13 +1,12 @@
 package files
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 
 	"drover/backend/tool"
 	"drover/backend/workspace"
@@ -16,8 +15,6 @@ import (
 const (
 	maxContext    = 20
 	maxLineLength = 240
-	// filesPerBatch bounds the lines held in memory: a batch is searched in parallel, then shown in order.
-	filesPerBatch = 512
 )
 
 type grepArguments struct {
@@ -46,7 +43,7 @@ func planGrep(ctx context.Context, env tool.Env, args grepArguments) (tool.Plan,
 	if args.Pattern == "" {
 		return tool.Plan{}, errors.New("The pattern is empty. Give the text to search for, or list files with glob.")
 	}
-	top, err := locate(ctx, env.Workspace, args.Path)
+	top, err := Locate(ctx, env.Workspace, args.Path)
 	where := scope{top, "**"}
 	if err != nil && strings.ContainsAny(args.Path, "*?[{") {
 		where, err = globScope(ctx, env.Workspace, args.Path)
@@ -54,28 +51,24 @@ func planGrep(ctx context.Context, env tool.Env, args grepArguments) (tool.Plan,
 	if err != nil {
 		return tool.Plan{}, err
 	}
-	return looking(where.top, func(ctx context.Context) (tool.Result, error) {
-		var s *search
-		for _, reading := range readings(args.Pattern) {
-			s = &search{env: env, matcher: reading, context: min(max(args.Context, 0), maxContext)}
-			if err := s.run(ctx, where); err != nil {
-				return tool.Result{}, err
-			}
-			if s.matches > 0 {
-				break
-			}
-		}
-		if s == nil {
+	return Looking(where.top, func(ctx context.Context) (tool.Result, error) {
+		s := &search{env: env, readings: readings(args.Pattern), context: min(max(args.Context, 0), maxContext)}
+		if len(s.readings) == 0 {
 			return tool.Result{}, errors.New("The pattern is too large to search for. Use a shorter one.")
+		}
+		if err := s.run(ctx, where); err != nil {
+			return tool.Result{}, err
 		}
 		return s.result(), nil
 	}), nil
 }
 
+// search first counts the matches in every file, and then reads again the few files whose lines it has room to show.
 type search struct {
-	env     tool.Env
-	matcher matcher
-	context int
+	env tool.Env
+	// readings are tried in one pass. The likeliest that matches anywhere counts.
+	readings []matcher
+	context  int
 
 	files, matches int
 	// lines stops growing once it is larger than the output.
@@ -89,84 +82,65 @@ type shownLine struct {
 	isMatch             bool
 }
 
-type fileMatches struct {
-	count int
-	lines []shownLine
-}
-
-func (s *search) run(ctx context.Context, where scope) error {
-	if !where.top.IsFolder() {
+func (s *search) run(ctx context.Context, where scope) (err error) {
+	names := []string{where.top.Name}
+	scan := func(names []string, visit func(i int, raw []byte)) (tooLarge int, err error) {
+		if where.top.IsFolder() {
+			return s.env.Workspace.ScanRaw(ctx, where.top.Abs, names, workspace.MaxFileSize, visit)
+		}
 		raw, err := where.top.Read(workspace.MaxFileSize)
-		s.files = 1
-		s.add(s.inFile(where.top.Name, raw))
-		return err
+		visit(0, raw)
+		return 0, err
 	}
-	names, caveat, err := where.files(ctx, s.env.Workspace)
-	if err != nil {
-		return err
-	}
-	s.files, s.caveat = len(names), caveat
-	tooLarge := 0
-	for batch := range slices.Chunk(names, filesPerBatch) {
-		var mu sync.Mutex
-		found := map[string]fileMatches{}
-		skipped, err := s.env.Workspace.ScanRaw(ctx, where.top.Abs, batch, workspace.MaxFileSize, func(name string, raw []byte) {
-			matches := s.inFile(name, raw)
-			mu.Lock()
-			defer mu.Unlock()
-			found[name] = matches
-		})
-		if err != nil {
+	if where.top.IsFolder() {
+		if names, s.caveat, err = where.files(ctx, s.env.Workspace); err != nil {
 			return err
 		}
-		tooLarge += skipped
-		for _, name := range slices.Sorted(maps.Keys(found)) {
-			s.add(found[name])
-		}
 	}
-	if tooLarge > 0 {
+	type tally struct{ reading, matches int }
+	tallies := make([]tally, len(names))
+	hasMatched := make([]atomic.Bool, len(s.readings))
+	tooLarge, err := scan(names, func(i int, raw []byte) {
+		text := workspace.Plain(raw)
+		for reading, m := range s.readings {
+			if matches := len(m.lines(text)); matches > 0 {
+				tallies[i] = tally{reading, matches}
+				hasMatched[reading].Store(true)
+			}
+			if hasMatched[reading].Load() {
+				return
+			}
+		}
+	})
+	if s.files = len(names); tooLarge > 0 {
 		s.caveat += fmt.Sprintf("\n[Not searched: %s over %d MB.]", tool.Count(tooLarge, "file", "files"), workspace.MaxFileSize>>20)
 	}
-	return nil
-}
-
-func (s *search) inFile(name string, raw []byte) (found fileMatches) {
-	text := workspace.Text(raw)
-	if !s.matcher.mayMatch(text) {
-		return found
-	}
-	lines := splitLines(text)
-	matchAt := map[int]int{}
-	var matching []int
-	for i, line := range lines {
-		if at := s.matcher.find(line); at >= 0 {
-			matchAt[i], matching = at, append(matching, i)
+	for reading := 0; reading < len(s.readings) && s.matches == 0; reading++ {
+		for i, found := range tallies {
+			if found.reading != reading || found.matches == 0 {
+				continue
+			}
+			if s.matches += found.matches; err == nil && s.size <= s.env.OutputLimit {
+				_, err = scan(names[i:i+1], func(_ int, raw []byte) { s.show(names[i], raw, s.readings[reading]) })
+			}
 		}
 	}
-	found.count = len(matching)
-	if found.count == 0 || s.size > s.env.OutputLimit {
-		return found
-	}
-	version, next, size := workspace.Version(raw), 0, 0
-	for _, match := range matching {
-		for next = max(next, match-s.context); next <= min(match+s.context, len(lines)-1) && size <= s.env.OutputLimit; next++ {
-			at, isMatch := matchAt[next]
-			format := "%s-%d- %s"
-			if isMatch {
-				format = "%s:%d: %s"
+	return err
+}
+
+func (s *search) show(name string, raw []byte, m matcher) {
+	text, version := workspace.Plain(raw), workspace.Version(raw)
+	lines := splitLines(string(text))
+	match, counted, next := 0, 0, 0
+	for _, start := range m.lines(text) {
+		match, counted = match+bytes.Count(text[counted:start], []byte("\n")), start
+		for next = max(next, match-s.context); next <= min(match+s.context, len(lines)-1) && s.size <= s.env.OutputLimit; next++ {
+			format, at, found := "%s-%d- %s", 0, m.regexp.FindStringIndex(lines[next])
+			if found != nil {
+				format, at = "%s:%d: %s", found[0]
 			}
 			shown := fmt.Sprintf(format, name, next+1, clipAround(lines[next], at))
-			found.lines, size = append(found.lines, shownLine{shown, name, version, isMatch}), size+len(shown)
-		}
-	}
-	return found
-}
-
-func (s *search) add(found fileMatches) {
-	s.matches += found.count
-	for _, line := range found.lines {
-		if s.size <= s.env.OutputLimit {
-			s.lines, s.size = append(s.lines, line), s.size+len(line.text)
+			s.lines, s.size = append(s.lines, shownLine{shown, name, version, found != nil}), s.size+len(shown)
 		}
 	}
 }

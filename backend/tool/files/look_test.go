@@ -114,7 +114,11 @@ func TestTheQuickCheckNeverHidesAMatch(t *testing.T) {
 		pattern := strings.Join(rapid.SliceOfN(pieces, 1, 6).Draw(t, "pattern"), "")
 		for _, m := range readings(pattern) {
 			for _, line := range []string{"", "a", "A", "b", "B", "Ab", "aB", "ÉaBé", "bab", pattern} {
-				require.Equal(t, m.regexp.MatchString(line), m.find(line) >= 0, "%s in %s", m.regexp, line)
+				var want []int
+				if m.regexp.MatchString(line) {
+					want = []int{0, len(line) + 1}
+				}
+				require.Equal(t, want, append([]int(nil), m.lines([]byte(line+"\n"+line+"\n"))...), "%s in %s", m.regexp, line)
 			}
 		}
 	})

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 
 	"drover/backend/tool"
 	"drover/backend/workspace"
@@ -23,20 +24,20 @@ func Ls() tool.Tool {
 		Example:     lsArguments{Path: "src"},
 		Subject:     func(args lsArguments) string { return cmp.Or(args.Path, ".") },
 		Plan: func(ctx context.Context, env tool.Env, args lsArguments) (tool.Plan, error) {
-			path, err := locate(ctx, env.Workspace, args.Path)
+			path, err := Locate(ctx, env.Workspace, args.Path)
 			if err != nil {
 				return tool.Plan{}, err
 			}
 			if path.Exists() && !path.IsFolder() {
 				return tool.Plan{}, fmt.Errorf("%s is a file, not a folder. Open it with read.", path.Name)
 			}
-			return looking(path, func(context.Context) (tool.Result, error) { return list(path, env.OutputLimit) }), nil
+			return Looking(path, func(context.Context) (tool.Result, error) { return list(env, path) }), nil
 		},
 	})
 }
 
 // list puts folders first, so that a long listing that is cut short still shows the way down.
-func list(dir workspace.Path, outputLimit int) (tool.Result, error) {
+func list(env tool.Env, dir workspace.Path) (tool.Result, error) {
 	entries, err := os.ReadDir(dir.Abs)
 	if err != nil {
 		return tool.Result{}, fmt.Errorf("%s cannot be listed: %w.", dir.Name, errors.Unwrap(err))
@@ -44,7 +45,7 @@ func list(dir workspace.Path, outputLimit int) (tool.Result, error) {
 	var folders, files []string
 	for _, entry := range entries {
 		switch {
-		case entry.Name() == ".git":
+		case entry.Name() == ".git", env.Workspace.Withholds(path.Join(dir.Name, entry.Name()), entry.IsDir()):
 		case entry.IsDir():
 			folders = append(folders, entry.Name()+"/")
 		default:
@@ -52,7 +53,7 @@ func list(dir workspace.Path, outputLimit int) (tool.Result, error) {
 		}
 	}
 	return tool.Result{
-		Text:    cmp.Or(listing(append(folders, files...), outputLimit, "Use glob to pick some."), "[The folder is empty.]"),
+		Text:    cmp.Or(Listing(append(folders, files...), env.OutputLimit, "Use glob to pick some."), "[The folder is empty.]"),
 		Summary: tool.Count(len(folders)+len(files), "entry", "entries"),
 	}, nil
 }

@@ -6,14 +6,16 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // matcher is a compiled search.
 type matcher struct {
 	regexp *regexp.Regexp
-	// Every match holds one of the needles. Looking for them first spares most files the much slower regexp.
-	needles  []string
-	foldCase bool
+	// Every match holds one of the needles, if there are any. They spare most lines the much slower regexp.
+	needles []needle
+	// isLiteral is set if every line that holds a needle matches.
+	isLiteral bool
 }
 
 var (
@@ -40,9 +42,13 @@ func readings(pattern string) []matcher {
 
 func newMatcher(compiled *regexp.Regexp) matcher {
 	tree, _ := syntax.Parse(compiled.String(), syntax.Perl) // It has compiled.
-	m := matcher{regexp: compiled, needles: requiredText(tree), foldCase: strings.Contains(tree.String(), "(?i")}
-	for i, needle := range m.needles {
-		m.needles[i] = m.fold(needle)
+	m, foldCase := matcher{regexp: compiled}, strings.Contains(tree.String(), "(?i")
+	for _, literal := range requiredText(tree) {
+		n := newNeedle(literal, foldCase)
+		if len(n.text) == 0 || strings.Contains(literal, "\n") || strings.ContainsRune(literal, utf8.RuneError) {
+			return matcher{regexp: compiled}
+		}
+		m.needles, m.isLiteral = append(m.needles, n), tree.Op == syntax.OpLiteral && len(n.text) == len(literal)
 	}
 	return m
 }
@@ -72,24 +78,14 @@ func requiredText(tree *syntax.Regexp) []string {
 	return best
 }
 
-func (m matcher) fold(text string) string {
-	if m.foldCase {
-		return strings.ToLower(text)
+// lines returns the offset of each line of the text that matches, in order.
+func (m matcher) lines(text []byte) (starts []int) {
+	for _, n := range m.needles {
+		starts = n.appendLines(starts, text)
 	}
-	return text
-}
-
-func (m matcher) mayMatch(text string) bool {
-	text = m.fold(text)
-	return slices.ContainsFunc(m.needles, func(needle string) bool { return strings.Contains(text, needle) })
-}
-
-// find returns where the first match in a line starts, or -1.
-func (m matcher) find(line string) int {
-	if m.mayMatch(line) {
-		if at := m.regexp.FindStringIndex(line); at != nil {
-			return at[0]
-		}
+	for start := 0; len(m.needles) == 0 && start < len(text); start += len(firstLine(text[start:])) + 1 {
+		starts = append(starts, start)
 	}
-	return -1
+	slices.Sort(starts)
+	return slices.DeleteFunc(slices.Compact(starts), func(start int) bool { return !m.isLiteral && !m.regexp.Match(firstLine(text[start:])) })
 }

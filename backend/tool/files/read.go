@@ -27,14 +27,14 @@ func Read() tool.Tool {
 }
 
 func planRead(ctx context.Context, env tool.Env, args readArguments) (tool.Plan, error) {
-	path, err := locate(ctx, env.Workspace, args.Path)
+	path, err := Locate(ctx, env.Workspace, args.Path)
 	if err != nil {
 		return tool.Plan{}, err
 	}
 	if path.IsFolder() {
 		return tool.Plan{}, fmt.Errorf("%s %w. List it with ls.", path.Name, workspace.ErrFolder)
 	}
-	return looking(path, func(context.Context) (tool.Result, error) {
+	return Looking(path, func(context.Context) (tool.Result, error) {
 		raw, err := path.Read(workspace.MaxFileSize)
 		if err != nil {
 			return tool.Result{}, err
