@@ -49,9 +49,14 @@ func Lookups(ctx context.Context, folder *workspace.Workspace, task Task) ([]llm
 	if err != nil {
 		return nil, err
 	}
+	calls = append(calls, pages(task)...)
+	calls = append(calls, subject.askLanguageServer(task)...)
+	onlyWeb := needsOnlyWeb(task)
 	switch {
 	case len(calls) == 0 && intent.MentionsClock(task.Text):
 		calls = append(calls, call("current_time", args{}))
+	case onlyWeb, slices.ContainsFunc(calls, func(c llm.Call) bool { return c.Name == "lsp" }):
+		// The web or the language server answers it, and lines that share its words would mislead.
 	case intent.MentionsChanges(task.Text) && !request.Changes() && !request.Has(intent.Command) && slices.Contains(task.Tools, "bash"):
 		calls = append(calls, call("bash", args{"command": "git status --short && git diff HEAD"}))
 	case len(request) > 0 && request[0].Kind == intent.Command && !request.Changes():
@@ -63,19 +68,19 @@ func Lookups(ctx context.Context, folder *workspace.Workspace, task Task) ([]llm
 		}
 		calls = append(calls, found...)
 	}
-	if len(calls) == 0 && task.Orient && !request.Has(intent.Create) {
+	if len(calls) == 0 && task.Orient && !onlyWeb && !request.Has(intent.Create) {
 		calls = subject.orient(task)
 	}
 	return slices.DeleteFunc(calls, func(c llm.Call) bool { return !slices.Contains(task.Tools, c.Name) }), nil
 }
 
-// Marked returns only what the user plainly asked to have looked up: the time, or files attached with @.
+// Marked returns only what the user plainly asked to have looked up: the time, web pages, or files attached with @.
 func Marked(ctx context.Context, folder *workspace.Workspace, task Task) ([]llm.Call, error) {
 	if !slices.ContainsFunc(intent.Paths(task.Text), isMarked) {
 		if intent.MentionsClock(task.Text) && slices.Contains(task.Tools, "current_time") {
 			return []llm.Call{call("current_time", args{})}, nil
 		}
-		return nil, nil
+		return pages(task), nil
 	}
 	subject, err := subjectOf(ctx, folder, task)
 	if err != nil {
@@ -83,7 +88,8 @@ func Marked(ctx context.Context, folder *workspace.Workspace, task Task) ([]llm.
 	}
 	unmarked := func(p intent.Path) bool { return !p.Marked }
 	subject.named, subject.missing = slices.DeleteFunc(subject.named, unmarked), slices.DeleteFunc(subject.missing, unmarked)
-	return subject.attachNamed(ctx, task)
+	calls, err := subject.attachNamed(ctx, task)
+	return append(calls, pages(task)...), err
 }
 
 func isMarked(path intent.Path) bool { return path.Marked }

@@ -110,3 +110,11 @@ func TestAChangeIsFocusedOnWhatItNames(t *testing.T) {
 	assert.Equal(t, []int{5}, Focus(lines, "Correct 'fnial'"))
 	assert.Empty(t, Focus(lines, "Fix the zebra"))
 }
+
+func TestTheLanguageServerGetsWhatASearchAnswersBadly(t *testing.T) {
+	all := []string{"read", "grep", "lsp"}
+	assert.Equal(t, []string{`lsp {"action":"references","symbol":"surcharge"}`}, lookups(t, Task{Text: "Who calls surcharge()?", Tools: all}))
+	assert.Contains(t, lookups(t, Task{Text: "Any type errors in deck.go?", Tools: all}), `lsp {"action":"diagnostics","path":"deck/deck.go"}`)
+	assert.Equal(t, lookups(t, Task{Text: "Where is MaxCars defined?"}), lookups(t, Task{Text: "Where is MaxCars defined?", Tools: all}))
+	assert.Equal(t, []string{`lsp {"action":"definition","symbol":"MaxCars"}`}, lookups(t, Task{Text: "Where is MaxCars defined?", Tools: []string{"lsp"}}))
+}

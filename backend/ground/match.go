@@ -57,7 +57,7 @@ func hitsIn(text []byte, terms []intent.Term) []hit {
 				continue
 			}
 			before, after, isShort := lineAround(text, start)
-			inName := isShort && inDeclaredName(before, after)
+			inName := isShort && InDeclaredName(before, after)
 			if !isShort || !isWord && !inName {
 				continue
 			}
@@ -102,8 +102,8 @@ func spells(text, lower []byte, at int, term intent.Term) (isWord, isNamePart bo
 	return false, isPart && strings.HasPrefix(term.Stem, string(lower[at:end]))
 }
 
-// inDeclaredName reports whether a place in a line lies in the name that the line declares or assigns.
-func inDeclaredName(before, after []byte) bool {
+// InDeclaredName reports whether a place in a line lies in the name that the line declares or assigns.
+func InDeclaredName(before, after []byte) bool {
 	isName := func(r rune) bool { return r < utf8.RuneSelf && isNameByte(byte(r)) }
 	before, after = bytes.TrimRightFunc(before, isName), bytes.TrimLeftFunc(after, isName)
 	switch indent := bytes.Trim(before, " \t\"'-"); string(indent) {

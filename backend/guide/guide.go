@@ -39,6 +39,9 @@ func (g Guide) Next(ctx context.Context) (run.Replied, error) {
 	if g.turn().Note(run.WrapUp) != nil {
 		return g.answer(ctx)
 	}
+	if next, isDue, err := g.research(ctx); isDue || err != nil {
+		return next, err
+	}
 	if others := g.otherTools(); len(others) > 0 {
 		if calls, err := g.callOthers(ctx, others); err != nil || len(calls) > 0 {
 			return step(calls...), err
@@ -117,7 +120,7 @@ func (g Guide) asksMore(request intent.Request) bool {
 func (g Guide) changesMade() int {
 	made := 0
 	for _, taken := range g.turn().Steps {
-		if len(taken.Calls) > 0 && !slices.ContainsFunc(taken.Calls, func(c *run.CallState) bool { return len(c.Result.Changes) == 0 }) {
+		if len(taken.Calls) > 0 && !slices.ContainsFunc(taken.Calls, func(c *run.CallState) bool { return len(c.Result.Changes) == 0 || c.Tool == "bash" }) {
 			made++
 		}
 	}
@@ -137,7 +140,10 @@ func refused(calls []*run.CallState) bool {
 func (g Guide) onlyFailedReads() string {
 	var reasons []string
 	for _, call := range g.turn().Calls() {
-		if call.Tool != "read" || call.Succeeded() {
+		if call.Tool == "skill" {
+			continue
+		}
+		if call.Tool != "read" && call.Tool != "lsp" || call.Succeeded() {
 			return ""
 		}
 		reasons = append(reasons, call.Result.Text)
@@ -177,6 +183,9 @@ func (g Guide) answer(ctx context.Context) (run.Replied, error) {
 	}
 	reply, err := g.Ask(ctx, request)
 	answer := run.Replied{Text: strings.TrimSpace(reply.Content), Thinking: reply.Thinking}
+	if answer.Text != "" {
+		answer.Text = prompt.Paragraphs(answer.Text, g.sources())
+	}
 	if reply.CutOff {
 		answer.Shortfall = run.CutOff()
 	}

@@ -18,9 +18,12 @@ func (g Guide) lookups() []move {
 		{"read", "open a file, or the next page of one", g.read},
 		{"grep", "search the project for a word", g.search},
 		{"ls", "list a folder", g.list},
+		{"lsp", "find where a name in the code is defined or used", g.lookUpName},
+		{"web_search", "search the web", g.searchWeb},
+		{"fetch_url", "read a web page", g.fetchPage},
 		{"current_time", "get the date and time", func(context.Context) (run.Replied, error) { return step(call("current_time", map[string]any{})), nil }},
 	}
-	return slices.DeleteFunc(all, func(m move) bool { return !g.has(m.name) })
+	return slices.DeleteFunc(all, func(m move) bool { return !g.has(m.name) || m.name == "fetch_url" && len(g.unreadLinks()) == 0 })
 }
 
 func (g Guide) read(ctx context.Context) (run.Replied, error) {
@@ -78,6 +81,15 @@ func (g Guide) search(ctx context.Context) (run.Replied, error) {
 		return run.Replied{}, err
 	}
 	return step(call("grep", map[string]any{"pattern": form["word"]})), nil
+}
+
+func (g Guide) lookUpName(ctx context.Context) (run.Replied, error) {
+	form, err := g.ask(ctx, "Which name in the code should be looked up, and do you need its definition or its references?", shortForm,
+		field{name: "symbol"}, field{"action", []string{"definition", "references"}})
+	if err != nil {
+		return run.Replied{}, err
+	}
+	return step(call("lsp", map[string]any{"action": form["action"], "symbol": form["symbol"]})), nil
 }
 
 func (g Guide) list(ctx context.Context) (run.Replied, error) {

@@ -12,9 +12,6 @@ import (
 	"drover/backend/run"
 )
 
-// withMoves names the tools that have moves of their own.
-var withMoves = []string{"read", "ls", "glob", "grep", "edit", "write", "bash", "current_time"}
-
 // otherTools lists the tools that have no move. A small model calls whatever it is shown, so it is shown only those
 // that have enough words in common with the request, and only until it has called one.
 func (g Guide) otherTools() []llm.ToolSpec {

@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,9 +26,9 @@ func names(tools []tool.Tool) string {
 }
 
 func TestOnlyUsableToolsAreOffered(t *testing.T) {
-	assert.Equal(t, "read ls glob grep edit write bash current_time", names(assemble("", policy.Ask, sandbox.Availability{})))
-	assert.Equal(t, "read ls glob grep bash current_time", names(assemble("", policy.ReadOnly, working)))
-	assert.Equal(t, "read ls glob grep current_time", names(assemble("", policy.ReadOnly, sandbox.Availability{})))
+	assert.Equal(t, "read ls glob grep edit write bash web_search fetch_url current_time", names(assemble("", policy.Ask, sandbox.Availability{})))
+	assert.Equal(t, "read ls glob grep bash lsp web_search fetch_url current_time", names(assemble("", policy.ReadOnly, working)))
+	assert.Equal(t, "read ls glob grep web_search fetch_url current_time", names(assemble("", policy.ReadOnly, sandbox.Availability{})))
 }
 
 func TestAllSpecsFitTheirShareOfThePrompt(t *testing.T) {
@@ -40,7 +41,13 @@ func TestAllSpecsFitTheirShareOfThePrompt(t *testing.T) {
 	}
 	sent, err := json.Marshal(specs)
 	require.NoError(t, err)
-	assert.LessOrEqual(t, len(sent), 2100)
+	assert.LessOrEqual(t, len(sent), 3000)
+}
+
+func TestGuardingHidesNoToolsCondition(t *testing.T) {
+	empty := tooltest.New(t, nil)
+	tools := slices.DeleteFunc(assemble("", policy.Auto, working), func(offered tool.Tool) bool { return offered.(tool.Conditional).Usable(empty.Env) })
+	assert.Equal(t, "lsp", names(tools))
 }
 
 func TestDroversHomeIsGuardedInsideAWorkspace(t *testing.T) {
