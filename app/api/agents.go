@@ -3,6 +3,7 @@ package api
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/http"
 	"slices"
 
@@ -16,31 +17,42 @@ import (
 
 // Agents is what a workspace can delegate to.
 type Agents struct {
-	Agents   []Agent         `json:"agents" doc:"In order of precedence."`
-	Problems []agent.Broken  `json:"problems"`
-	Warnings []document.Flaw `json:"warnings" doc:"What was ignored in the settings."`
-	Enabled  bool            `json:"enabled" doc:"False when subagents are turned off in the settings."`
+	Agents   []Agent          `json:"agents" doc:"In order of precedence, with the disabled ones."`
+	Problems []agent.Broken   `json:"problems"`
+	Warnings []document.Flaw  `json:"warnings" doc:"What was ignored in the settings."`
+	Enabled  bool             `json:"enabled" doc:"False when subagents are turned off in the settings."`
+	Tools    []agent.ToolInfo `json:"tools" doc:"The built-in tools that an agent can list."`
+	Offer    *agent.Offer     `json:"offer,omitempty" doc:"Claude Code agents in the workspace that are not imported yet."`
 	// The folders are where a new definition goes.
 	ProjectFolder string `json:"project_folder" doc:"Empty without a workspace. It may not exist yet."`
 	HomeFolder    string `json:"home_folder"`
 }
 
-// Agent is a subagent's definition, with what it inherits filled in from the settings.
+// Agent is a subagent's definition, with overrides applied and what it inherits filled in from the settings.
 type Agent struct {
 	Name          string         `json:"name"`
 	Description   string         `json:"description"`
+	Enabled       bool           `json:"enabled"`
 	Color         string         `json:"color" enum:"blue,green,teal,purple,pink,orange,yellow,red"`
-	Model         string         `json:"model" doc:"Empty when it inherits and no default model is set."`
+	Model         string         `json:"model" doc:"Its first choice. Empty when it inherits and no default model is set."`
+	Fallbacks     []string       `json:"fallbacks" doc:"The models that are tried next."`
 	ContextWindow config.Window  `json:"context_window" doc:"Tokens; 0 lets the engine pick, and -1 is max."`
 	Effort        llm.Effort     `json:"effort" enum:"off,low,medium,high"`
 	Temperature   *float64       `json:"temperature,omitempty"`
 	Inherited     Inherited      `json:"inherited"`
-	Tools         []string       `json:"tools"`
+	Override      agent.Override `json:"override"`
+	Tools         []string       `json:"tools" doc:"The built-in tools that it may call."`
+	MCPTools      []string       `json:"mcp_tools" doc:"Patterns for the tools of global MCP servers that it may call."`
+	Unmapped      []string       `json:"unmapped" doc:"The tools that it names and Drover does not have."`
+	Spawns        []string       `json:"spawns" doc:"The agents that it may delegate to, or *."`
 	MaxTurns      int            `json:"max_turns"`
 	MCPServers    []string       `json:"mcp_servers"`
-	Instructions  string         `json:"instructions"`
+	Examples      []string       `json:"examples" doc:"Sample requests."`
+	Instructions  string         `json:"instructions" doc:"With any template rendered."`
 	Notes         []string       `json:"notes" doc:"What was ignored, or read differently than written."`
 	Hides         []agent.Origin `json:"hides" doc:"Definitions of the same name that this one replaces."`
+	Editable      bool           `json:"editable" doc:"Set if its file is one of Drover's own."`
+	Plugin        string         `json:"plugin" doc:"The id of the plugin that it comes with, or empty."`
 	agent.Origin
 }
 
@@ -52,28 +64,99 @@ type Inherited struct {
 	Temperature   bool `json:"temperature"`
 }
 
-func (s Services) registerAgents(api huma.API) {
-	route(api, http.MethodGet, "/agents", "List a workspace's subagents and the definitions that did not load",
-		func(_ context.Context, in *struct {
-			Workspace string `query:"workspace" doc:"Without one, no project's agents are listed."`
-		}) (Agents, error) {
-			return listAgents(s.Home, in.Workspace), nil
-		})
+// AgentDefinition is one agent, with what its file says.
+type AgentDefinition struct {
+	Agent    Agent      `json:"agent"`
+	Written  agent.Keys `json:"written"`
+	Markdown string     `json:"markdown" doc:"The written keys as one of Drover's own files."`
 }
 
-// listAgents reads every definition afresh. Broken settings are listed among the problems.
+// OverrideChange changes an agent's override. An absent field stays as it is, and an empty one is removed.
+type OverrideChange struct {
+	Workspace string  `json:"workspace,omitempty"`
+	Name      string  `json:"name"`
+	Enabled   *bool   `json:"enabled,omitempty"`
+	Model     *string `json:"model,omitempty"`
+	Prewalk   *string `json:"prewalk,omitempty"`
+	Advisor   *string `json:"advisor,omitempty"`
+}
+
+type inWorkspace struct {
+	Workspace string `query:"workspace" doc:"Without one, nothing of a project's is listed."`
+}
+
+func (s Services) registerAgents(api huma.API) {
+	route(api, http.MethodGet, "/agents", "List a workspace's subagents and the definitions that did not load",
+		func(_ context.Context, in *inWorkspace) (Agents, error) { return listAgents(s.Home, in.Workspace), nil })
+	route(api, http.MethodGet, "/agents/definition", "Show one subagent, even a disabled one",
+		func(_ context.Context, in *struct {
+			Workspace string `query:"workspace"`
+			Name      string `query:"name" required:"true"`
+		}) (AgentDefinition, error) {
+			d, settings, err := s.definitionOf(in.Workspace, in.Name)
+			return AgentDefinition{describeAgent(d, settings.Model), d.Written, d.Written.Markdown()}, err
+		})
+	action(api, http.MethodPatch, "/agents/override", "Switch a subagent on or off, or change its models, without touching its file",
+		func(_ context.Context, in *struct{ Body OverrideChange }) error { return s.overrideAgent(in.Body) })
+	s.registerImports(api)
+	s.registerRoles(api)
+	s.registerPlugins(api)
+}
+
+// registryOf reads every definition. Broken settings do not stop that, and GET /agents lists them.
+func (s Services) registryOf(workspace string) (agent.Registry, config.Settings) {
+	settings, _ := config.Load(s.Home)
+	return agent.Load(s.Home, workspace, settings), settings
+}
+
+func (s Services) definitionOf(workspace, name string) (agent.Definition, config.Settings, error) {
+	registry, settings := s.registryOf(workspace)
+	definition, err := registry.Lookup(name)
+	if err != nil {
+		err = huma.Error404NotFound(err.Error())
+	}
+	return definition, settings, err
+}
+
+func (s Services) overrideAgent(change OverrideChange) error {
+	definition, _, err := s.definitionOf(change.Workspace, change.Name)
+	if err != nil {
+		return err
+	}
+	values := map[string]any{}
+	if change.Enabled != nil {
+		values["enabled"] = *change.Enabled
+	}
+	for key, value := range map[string]*string{"model": change.Model, "prewalk": change.Prewalk, "advisor": change.Advisor} {
+		if value != nil {
+			values[key] = *value
+		}
+	}
+	return refusingFlaws(agent.SaveOverride(s.Home, definition.Name, values))
+}
+
+// refusingFlaws makes a bad value or a broken file the caller's to fix.
+func refusingFlaws(err error) error {
+	if _, isFlaw := errors.AsType[document.Flaw](err); isFlaw {
+		return huma.Error400BadRequest(err.Error())
+	}
+	return err
+}
+
+// listAgents lists broken settings among the problems.
 func listAgents(home, workspace string) Agents {
 	settings, err := config.Load(home)
 	registry := agent.Load(home, workspace, settings)
 	listing := Agents{
 		Agents:     []Agent{},
 		Problems:   append([]agent.Broken{}, registry.Broken...),
-		Warnings:   append([]document.Flaw{}, settings.Warnings...),
+		Warnings:   append(append([]document.Flaw{}, settings.Warnings...), registry.Warnings...),
 		Enabled:    settings.Delegation.Enabled || err != nil, // broken settings are reported as such, not as a choice
+		Tools:      agent.Catalogue,
 		HomeFolder: agent.HomeFolder(home),
 	}
 	if workspace != "" {
-		listing.ProjectFolder = agent.ProjectFolder(home, workspace)
+		listing.ProjectFolder, listing.Offer = agent.ProjectFolder(home, workspace), registry.OfferIn(workspace)
 	}
 	if err != nil {
 		problem := document.In(config.SettingsPath(home), err)
@@ -81,30 +164,44 @@ func listAgents(home, workspace string) Agents {
 			listing.Problems = append(listing.Problems, agent.Broken{Flaw: problem, Source: agent.FromSettings})
 		}
 	}
-	for _, definition := range registry.Agents {
+	for _, definition := range registry.All() {
 		listing.Agents = append(listing.Agents, describeAgent(definition, settings.Model))
 	}
 	return listing
 }
 
 func describeAgent(d agent.Definition, lead config.Model) Agent {
+	models := []string{}
+	for _, model := range d.Models.Models {
+		models = append(models, cmp.Or(model.String(), lead.Name))
+	}
 	return Agent{
 		Name:          d.Name,
 		Description:   d.Description,
+		Enabled:       !d.Disabled,
 		Color:         d.Color,
-		Model:         cmp.Or(d.Model, lead.Name),
+		Model:         cmp.Or(d.Models.First().String(), lead.Name),
+		Fallbacks:     models[min(1, len(models)):],
 		ContextWindow: cmp.Or(d.ContextWindow, lead.ContextWindow),
-		Effort:        cmp.Or(d.Effort, lead.Effort),
+		Effort:        cmp.Or(d.Effort, d.Models.First().Effort, lead.Effort),
 		Temperature:   cmp.Or(d.Temperature, lead.Sampling.Temperature),
 		Inherited: Inherited{
-			Model: d.Model == "", ContextWindow: d.ContextWindow == 0, Effort: d.Effort == "", Temperature: d.Temperature == nil,
+			Model: d.Models.First().Name == "", ContextWindow: d.ContextWindow == 0,
+			Effort: d.Effort == "" && d.Models.First().Effort == "", Temperature: d.Temperature == nil,
 		},
+		Override:     d.Override,
 		Tools:        append([]string{}, d.Tools...),
+		MCPTools:     append([]string{}, d.MCPTools...),
+		Unmapped:     append([]string{}, d.Unmapped...),
+		Spawns:       append([]string{}, d.Spawns...),
 		MaxTurns:     d.MaxTurns,
-		MCPServers:   append([]string{}, d.MCPServers...),
+		MCPServers:   d.ServerNames(),
+		Examples:     append([]string{}, d.Written.Examples...),
 		Instructions: d.Instructions,
 		Notes:        append([]string{}, d.Notes...),
 		Hides:        append([]agent.Origin{}, d.Hides...),
+		Editable:     d.Source.Editable(),
+		Plugin:       d.Plugin,
 		Origin:       agent.Origin{Source: d.Source, Path: d.Path},
 	}
 }

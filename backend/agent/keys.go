@@ -33,6 +33,7 @@ type Keys struct {
 	ExternalAgent   *External     `json:"external_agent,omitempty" yaml:"external_agent,omitempty"`
 	MCPServers      []Server      `json:"mcp_servers,omitempty" yaml:"mcp_servers,omitempty"`
 	Output          string        `json:"output,omitempty" yaml:"-" doc:"A JSON Schema, as JSON."`
+	Examples        []string      `json:"examples,omitempty" yaml:"examples,omitempty" doc:"Sample requests, which never reach a prompt."`
 }
 
 // Markdown spells the keys as one of Drover's own agent files, which reads back to the same rights.
