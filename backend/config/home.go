@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +12,13 @@ import (
 
 // FolderName is the name of the default home, and of a project's own folder.
 const FolderName = ".drover"
+
+// The names of other products' folders in a project.
+const (
+	OmpFolderName     = ".omp"
+	ProxyAIFolderName = ".proxyai"
+	ClaudeFolderName  = ".claude"
+)
 
 // Home is DROVER_HOME, else ~/.drover, as an absolute path. It may not exist yet.
 func Home() (string, error) {
@@ -28,9 +36,24 @@ func Home() (string, error) {
 func SettingsPath(home string) string { return filepath.Join(home, "settings.yaml") }
 
 // OllamaAgentPath is where ollama-agent keeps its settings, or empty for a user with no home folder.
-func OllamaAgentPath() string { return inUserHome(".ollama-agent", "settings.yaml") }
+func OllamaAgentPath() string { return InUserHome(".ollama-agent", "settings.yaml") }
 
-func inUserHome(names ...string) string {
+// OmpSettingsNames are the names of omp's settings files, in its agent folder or in a project's .omp.
+var OmpSettingsNames = []string{"config.yml", "config.yaml", "settings.json"}
+
+// OmpRoot is omp's own folder, or empty.
+func OmpRoot() string { return InUserHome(cmp.Or(os.Getenv("PI_CONFIG_DIR"), OmpFolderName)) }
+
+// OmpProfile is the folder of omp's active profile, which holds its agent and plugins folders, or empty.
+func OmpProfile() string {
+	if profile := os.Getenv("OMP_PROFILE"); filepath.IsLocal(profile) && profile != "default" && OmpRoot() != "" {
+		return filepath.Join(OmpRoot(), "profiles", profile)
+	}
+	return OmpRoot()
+}
+
+// InUserHome is a path in the user's home folder, or empty for a user with none.
+func InUserHome(names ...string) string {
 	user, err := os.UserHomeDir()
 	if err != nil {
 		return ""

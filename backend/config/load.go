@@ -74,12 +74,34 @@ func readSettings(path, text string) *reading {
 			r.readSection(name, section)
 		case hostsSection:
 			r.readHosts(section)
-		case SubagentsKey, document.Fold(RolesKey), OverridesKey, PluginsKey:
+		case SubagentsKey:
+			r.readLimits(section)
+		case document.Fold(RolesKey), OverridesKey, PluginsKey:
 		default:
 			r.unknown(section, "", topLevelKeys)
 		}
 	}
 	return r
+}
+
+// IsLimit reports whether a key of protoAgent's subagents map is a limit on delegation and not an agent.
+func IsLimit(f document.Field) bool { return f.Is("max_concurrency") || f.Is("output_truncate") }
+
+// readLimits takes the limits from protoAgent's subagents map. Those under delegation win, wherever that stands.
+func (r *reading) readLimits(subagents document.Field) {
+	fields, _ := subagents.Fields() // package agent reports a list or a fault
+	for _, field := range fields {
+		key := MaxConcurrency
+		if field.Is("output_truncate") {
+			key = OutputTruncate
+		}
+		if !IsLimit(field) || field.IsEmpty() || slices.ContainsFunc(r.written, func(e Edit) bool { return e.Key == key }) {
+			continue
+		}
+		if err := r.readers()[key](field); err != nil {
+			r.fail(err)
+		}
+	}
 }
 
 // readOllamaAgent reads the model block of ollama-agent's settings. What is wrong there is only ever a warning.

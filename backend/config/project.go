@@ -3,6 +3,7 @@ package config
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -25,24 +26,29 @@ func ProjectInstructions(workspace string) (string, error) {
 	return "", nil
 }
 
-// Project is the nearest .drover folder at or above a workspace.
+// Project is a folder of a project's own, such as the nearest .drover at or above a workspace.
 type Project struct {
-	// Folder is the .drover folder itself.
+	// Folder is that folder itself.
 	Folder string
-	// Root bounds where links in Folder may lead: the git root, else the folder that holds Folder.
+	// Root bounds where links in Folder may lead: the git root, else the folder that the search found it in.
 	Root string
 }
 
-// FindProject looks for a workspace's project. Drover's own home never counts as one, and the search does not leave
-// a git repository, or climb into a folder that every user can write to, such as /tmp.
+// FindProject looks for a workspace's .drover folder. Drover's own home never counts as one.
 func FindProject(home, workspace string) (Project, bool) {
+	return FindFolder(workspace, FolderName, home, InUserHome(FolderName))
+}
+
+// FindFolder looks for the nearest folder of a name, such as .omp/agents, that is none of the excepted ones. The search
+// does not leave a git repository, or climb into a folder that every user can write to, such as /tmp.
+func FindFolder(workspace, name string, except ...string) (Project, bool) {
 	for i, folder := range ancestors(workspace) {
 		if info, err := os.Stat(folder); err != nil || (i > 0 && isShared(info)) {
 			break
 		}
-		candidate := filepath.Join(folder, FolderName)
+		candidate := filepath.Join(folder, name)
 		info, err := os.Stat(candidate)
-		if err == nil && info.IsDir() && !isSame(info, home) && !isSame(info, inUserHome(FolderName)) {
+		if err == nil && info.IsDir() && !slices.ContainsFunc(except, func(path string) bool { return isSame(info, path) }) {
 			folders := upToGitRoot(folder)
 			return Project{Folder: candidate, Root: folders[len(folders)-1]}, true
 		}
@@ -53,15 +59,26 @@ func FindProject(home, workspace string) (Project, bool) {
 	return Project{}, false
 }
 
-// IsProjectFile reports whether path, with its links followed, is inside root, which must be free of links. A link to
-// a file that is not Markdown does not count, since that could be a secret such as .env.
-func IsProjectFile(root, path string) bool {
+// FindOmpFolder looks for a project's .omp folder, or for a folder in one. The user's own never counts.
+func FindOmpFolder(workspace, inside string) (Project, bool) {
+	return FindFolder(workspace, filepath.Join(OmpFolderName, inside), filepath.Join(OmpRoot(), inside))
+}
+
+// Holds reports whether a path, with its links followed, is inside the project.
+func (p Project) Holds(path string) bool {
 	target, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return false
 	}
-	relative, err := filepath.Rel(root, target)
-	return err == nil && filepath.IsLocal(relative) && (target == path || IsMarkdown(target))
+	relative, err := filepath.Rel(p.Root, target)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// IsProjectFile reports whether path, with its links followed, is inside root, which must be free of links. A link to
+// a file that is not Markdown does not count, since that could be a secret such as .env.
+func IsProjectFile(root, path string) bool {
+	target, err := filepath.EvalSymlinks(path)
+	return err == nil && Project{Root: root}.Holds(target) && (target == path || IsMarkdown(target))
 }
 
 // IsMarkdown reports whether a file is named as Markdown.

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -31,6 +32,55 @@ func Save(home string, edits ...Edit) error {
 	if len(edits) == 0 {
 		return nil
 	}
+	return rewrite(home, func(text string, current *reading) (string, error) {
+		if !current.hasModel && slices.ContainsFunc(edits, Edit.concernsModel) {
+			// A model block of our own ends the inheritance, so it starts with the inherited values.
+			edits = slices.Concat(readOllamaAgent().written, edits)
+		}
+		for _, edit := range edits {
+			value, err := edit.encode()
+			if err != nil {
+				return "", err
+			}
+			section, name := edit.Key.split()
+			if text, err = splice(text, []string{section, name}, value); err != nil {
+				return "", document.In(current.path, err)
+			}
+		}
+		return text, nil
+	})
+}
+
+// Entry is a value under keys that the user names, such as a role's. It is any plain data, or nil to remove the key.
+type Entry struct {
+	Path  []string
+	Value any
+}
+
+// SaveAt is Save for entries. It refuses a result that Load would refuse.
+func SaveAt(home string, entries ...Entry) error {
+	return rewrite(home, func(text string, current *reading) (string, error) {
+		for _, entry := range entries {
+			encoded, err := json.Marshal(entry.Value) // JSON is YAML on one line
+			if err != nil {
+				return "", err
+			}
+			if entry.Value == nil {
+				encoded = nil
+			}
+			if text, err = splice(text, entry.Path, string(encoded)); err != nil {
+				return "", document.In(current.path, err)
+			}
+		}
+		if problems := readSettings(current.path, text).problems; len(problems) > 0 {
+			return "", document.Flawf(0, "%s", problems[0].Reason)
+		}
+		return text, nil
+	})
+}
+
+// rewrite replaces the text of a settings file that is sound.
+func rewrite(home string, change func(text string, current *reading) (string, error)) error {
 	saving.Lock()
 	defer saving.Unlock()
 
@@ -49,18 +99,8 @@ func Save(home string, edits ...Edit) error {
 	if len(current.problems) > 0 {
 		return current.problems[0]
 	}
-	if !current.hasModel && slices.ContainsFunc(edits, Edit.concernsModel) {
-		// A model block of our own ends the inheritance, so it starts with the inherited values.
-		edits = slices.Concat(readOllamaAgent().written, edits)
-	}
-	for _, edit := range edits {
-		value, err := edit.encode()
-		if err != nil {
-			return err
-		}
-		if text, err = splice(text, edit.Key, value); err != nil {
-			return document.In(path, err)
-		}
+	if text, err = change(text, current); err != nil {
+		return err
 	}
 	return saveFile(path, byteOrderMark+text)
 }

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -19,18 +20,23 @@ var (
 	flowScalar  = regexp.MustCompile(`^("(?:[^"\\]|\\.)*"|'(?:[^']|'')*'|[^\s,}]+)`)
 )
 
-// splice sets one key in YAML text by changing only that key's characters, since encoding the document again would
-// lose its blank lines and layout. It reads the result back, and refuses one in which anything else has changed.
-func splice(text string, key Key, value string) (string, error) {
+// splice sets the key at a path in YAML text by changing only that key's characters, since encoding the document again
+// would lose its blank lines and layout. An empty value removes the key. It reads the result back, and refuses one in
+// which anything else has changed.
+func splice(text string, path []string, value string) (string, error) {
 	root, err := document.Parse(text)
 	if err != nil {
 		return "", err
 	}
 	s := source{lines: line.FindAllString(text, -1), newline: cmp.Or(lineEnding.FindString(text), "\n")}
-	s.set(root, key, value)
+	if value == "" {
+		s.remove(root.Node, nil, path)
+	} else {
+		s.set(nil, root.Node, nil, path, value)
+	}
 	spliced := strings.Join(s.lines, "")
-	if !differsOnlyAt(text, spliced, key, value) {
-		return "", document.Flawf(0, "Drover cannot change %s without disturbing the rest of this file. Edit it by hand.", key)
+	if !differsOnlyAt(text, spliced, path, value) {
+		return "", document.Flawf(0, "Drover cannot change %s without disturbing the rest of this file. Edit it by hand.", strings.Join(path, "."))
 	}
 	return spliced, nil
 }
@@ -41,41 +47,73 @@ type source struct {
 	newline string
 }
 
-func (s *source) set(root document.Field, key Key, value string) {
-	sectionName, name := key.split()
-	entry := name + ": " + value
-	sectionKey, section, following := lookUp(root.Node, sectionName)
-	if section == nil {
-		s.addSection(root.Node, sectionName, entry)
-		return
-	}
-	if _, old, _ := lookUp(section, name); old != nil {
-		s.replace(old, isFlow(section), value)
-		return
-	}
+// set works in the block that a key holds, which ends before the following key. The root has no key.
+func (s *source) set(key, block, following *yaml.Node, path []string, value string) {
+	innerKey, inner, next := lookUp(block, path[0])
+	next = cmp.Or(next, following)
 	switch {
-	case isFlow(section):
-		s.prependInFlow(section, entry)
-	case section.Kind == yaml.MappingNode:
-		s.insertLines(s.lastContentLine(following), indent(section.Content[0].Column-1)+entry)
+	case inner != nil && len(path) > 1:
+		s.set(innerKey, inner, next, path[1:], value)
+	case inner != nil && (inner.Kind == yaml.ScalarNode || isFlow(block)):
+		s.replace(inner, isFlow(block), value)
+	case inner != nil:
+		s.lines = slices.Delete(s.lines, innerKey.Line-1, s.lastContentLine(next))
+		s.insertLines(innerKey.Line-1, nested(innerKey.Column-1, path, value)...)
+	case isFlow(block):
+		lines := nested(0, path, value)
+		for i := range lines {
+			lines[i] = strings.TrimSpace(lines[i])
+		}
+		s.prependInFlow(block, strings.Join(lines, " {")+strings.Repeat("}", len(path)-1))
+	case key == nil:
+		lines := nested(max(block.Column-1, 0), path, value)
+		if block.Kind == yaml.MappingNode && strings.TrimSpace(s.lines[len(s.lines)-1]) != "" {
+			lines = slices.Insert(lines, 0, "")
+		}
+		s.insertLines(len(s.lines), lines...)
+	case block.Kind == yaml.MappingNode:
+		s.insertLines(s.lastContentLine(following), nested(block.Content[0].Column-1, path, value)...)
 	default:
-		s.replace(section, false, "")
-		s.insertLines(section.Line, indent(sectionKey.Column+1)+entry)
+		s.replace(block, false, "")
+		s.insertLines(block.Line, nested(key.Column+1, path, value)...)
 	}
 }
 
-func (s *source) addSection(root *yaml.Node, name, entry string) {
-	if isFlow(root) {
-		s.prependInFlow(root, name+": {"+entry+"}")
-		return
+// remove takes with it each enclosing key that holds nothing else. Inside braces it leaves a null.
+func (s *source) remove(block, following *yaml.Node, path []string) {
+	key, value, next := lookUp(block, path[0])
+	switch next = cmp.Or(next, following); {
+	case key == nil:
+	case !isFlow(block) && holdsOnly(value, path[1:]):
+		s.lines = slices.Delete(s.lines, key.Line-1, s.lastContentLine(next))
+	case len(path) > 1:
+		s.remove(value, next, path[1:])
+	default:
+		s.replace(value, true, "null")
 	}
-	margin := indent(max(root.Column-1, 0))
-	block := []string{margin + name + ":", margin + "  " + entry}
-	end := len(s.lines)
-	if root.Kind == yaml.MappingNode && strings.TrimSpace(s.lines[end-1]) != "" {
-		block = slices.Insert(block, 0, "")
+}
+
+func holdsOnly(block *yaml.Node, path []string) bool {
+	if len(path) == 0 {
+		return true
 	}
-	s.insertLines(end, block...)
+	_, value, _ := lookUp(block, path[0])
+	return value != nil && len(block.Content) == 2 && holdsOnly(value, path[1:])
+}
+
+var plainKey = regexp.MustCompile(`^\pL[\pL\pN_.@-]*$`)
+
+// nested spells a path as lines, each indented below the last.
+func nested(margin int, path []string, value string) []string {
+	lines := make([]string, len(path))
+	for i, key := range path {
+		if !plainKey.MatchString(key) || slices.Contains([]string{"true", "false", "null"}, strings.ToLower(key)) {
+			key = strconv.Quote(key)
+		}
+		lines[i] = indent(margin+2*i) + key + ":"
+	}
+	lines[len(lines)-1] += " " + value
+	return lines
 }
 
 // lookUp finds a key that is written in a map, and the key after it.
@@ -146,8 +184,8 @@ func (s *source) insertLines(after int, lines ...string) {
 	s.lines = slices.Insert(s.lines, after, block)
 }
 
-// differsOnlyAt reports whether after means what before does, but for the key having the value.
-func differsOnlyAt(before, after string, key Key, value string) bool {
+// differsOnlyAt reports whether after means what before does, but for the path having the value.
+func differsOnlyAt(before, after string, path []string, value string) bool {
 	// The added newline keeps a block of text at the very end from differing by its last line's ending.
 	decode := func(text string, into any) error { return yaml.Unmarshal([]byte(text+"\n"), into) }
 	var want, got map[string]any
@@ -155,22 +193,24 @@ func differsOnlyAt(before, after string, key Key, value string) bool {
 	if cmp.Or(decode(before, &want), decode(after, &got), decode(value, &wanted)) != nil {
 		return false
 	}
-	sectionName, name := key.split()
-	wantSection, _ := take(want, sectionName).(map[string]any)
-	gotSection, _ := take(got, sectionName).(map[string]any)
-	take(wantSection, name)
-	return take(gotSection, name) == wanted && equalMaps(wantSection, gotSection) && equalMaps(want, got)
+	take(want, path)
+	return reflect.DeepEqual(take(got, path), wanted) && (len(want)+len(got) == 0 || reflect.DeepEqual(want, got))
 }
 
-// take removes a key in any spelling and returns its value.
-func take(values map[string]any, name string) any {
+// take removes a path in any spelling, with the maps that this leaves empty, and returns its value.
+func take(values map[string]any, path []string) any {
 	for key, value := range values {
-		if document.Fold(key) == document.Fold(name) {
-			delete(values, key)
-			return value
+		if document.Fold(key) != document.Fold(path[0]) {
+			continue
 		}
+		inner, isMap := value.(map[string]any)
+		if len(path) > 1 && (isMap || value == nil) {
+			value = take(inner, path[1:])
+		}
+		if len(path) == 1 || len(inner) == 0 {
+			delete(values, key)
+		}
+		return value
 	}
 	return nil
 }
-
-func equalMaps(a, b map[string]any) bool { return len(a)+len(b) == 0 || reflect.DeepEqual(a, b) }

@@ -74,7 +74,15 @@ func Read(path string) (string, error) {
 		return "", err
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
-	return toLineFeeds.Replace(string(text)), err
+	return Plain(string(text)), err
+}
+
+// Plain is text with no byte order mark, and with line feeds for line endings.
+func Plain(text string) string {
+	if text = strings.TrimPrefix(text, "\uFEFF"); strings.Contains(text, "\r") {
+		return toLineFeeds.Replace(text)
+	}
+	return text
 }
 
 // ReadOptional is Read, with a missing file taken for an empty one.

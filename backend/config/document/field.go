@@ -101,6 +101,24 @@ func Find(fields []Field, key string) (Field, bool) {
 	return Field{}, false
 }
 
+// Text makes a field of a text that stands on a line.
+func Text(key string, line int, text string) Field {
+	return Field{Key: key, Line: line, Node: &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text, Line: line}}
+}
+
+// At follows keys down from a map. The field is empty if one of them is missing.
+func (f Field) At(keys ...string) Field {
+	for _, key := range keys {
+		fields, _ := f.Fields() // what is not a sound map has no keys
+		inner, found := Find(fields, key)
+		if !found {
+			return Text(key, f.Line, "")
+		}
+		f = inner
+	}
+	return f
+}
+
 // Items lists the entries of a list. Any other value is a list of one, unless it is empty.
 func (f Field) Items() []Field {
 	if f.IsEmpty() {
