@@ -98,6 +98,11 @@ func (s Services) registerAgents(api huma.API) {
 		})
 	action(api, http.MethodPatch, "/agents/override", "Switch a subagent on or off, or change its models, without touching its file",
 		func(_ context.Context, in *struct{ Body OverrideChange }) error { return s.overrideAgent(in.Body) })
+	route(api, http.MethodPost, "/agents/reload", "Read every definition, skill and plugin again, even if its file looks unchanged",
+		func(_ context.Context, in *inWorkspace) (Agents, error) {
+			agent.Forget()
+			return listAgents(s.Home, in.Workspace), nil
+		})
 	s.registerImports(api)
 	s.registerRoles(api)
 	s.registerPlugins(api)
@@ -191,7 +196,7 @@ func describeAgent(d agent.Definition, lead config.Model) Agent {
 		},
 		Override:     d.Override,
 		Tools:        append([]string{}, d.Tools...),
-		MCPTools:     append([]string{}, d.MCPTools...),
+		MCPTools:     append([]string{}, d.MCP.Allowed...),
 		Unmapped:     append([]string{}, d.Unmapped...),
 		Spawns:       append([]string{}, d.Spawns...),
 		MaxTurns:     d.MaxTurns,

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"drover/backend/config/document"
+	"drover/backend/mcpconfig"
 )
 
 // ToolInfo describes a tool that a definition can list.
@@ -41,9 +42,9 @@ var Catalogue = []ToolInfo{
 
 const (
 	// taskTool in a list lets the agent delegate.
-	taskTool  = "task"
-	mcpPrefix = "mcp__"
-	allMCP    = mcpPrefix + "*"
+	taskTool = "task"
+	// everyAgent in spawns stands for all agents.
+	everyAgent = "*"
 )
 
 var (
@@ -81,8 +82,7 @@ func translationTable() map[string][]string {
 	add("editfiles edit/editfiles", editingTools...)
 	add("web", "web_search", "fetch_url")
 	add("task taskbatch agent runsubagent agent/runsubagent", taskTool)
-	add("mcp", allMCP)
-	add("* all", append(slices.Clone(defaultTools), allMCP)...)
+	add("* all", append(slices.Clone(defaultTools), mcpconfig.Everything)...)
 	add("none yield exit")
 	return table
 }
@@ -95,14 +95,20 @@ func ourTools(name string) (tools []string, known bool) {
 	if tools, known = translations[document.Fold(name)]; known {
 		return tools, true
 	}
-	if len(name) > len(mcpPrefix) && strings.EqualFold(name[:len(mcpPrefix)], mcpPrefix) && !strings.Contains(name, "(") {
-		return []string{mcpPrefix + name[len(mcpPrefix):]}, true
+	if pattern := mcpconfig.Pattern(name); pattern != "" && !strings.Contains(name, "(") {
+		return []string{pattern}, true
 	}
 	server, tool, _ := strings.Cut(name, "/")
 	if server == "" || tool == "" || strings.ContainsAny(server, ".*(") || strings.ContainsAny(tool, "/(") || slices.Contains(copilotSets, document.Fold(server)) {
 		return nil, false
 	}
-	return []string{mcpPrefix + server + "__" + tool}, true
+	return []string{mcpconfig.Prefix + server + "__" + tool}, true
+}
+
+// ToolsNamed is what a name in a list of tools grants: built-in tools, task, or a pattern of MCP tools.
+func ToolsNamed(name string) []string {
+	tools, _ := ourTools(name)
+	return tools
 }
 
 // ToolCalled is Drover's name for the one tool that other systems call by the given name, or empty.

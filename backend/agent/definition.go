@@ -5,6 +5,7 @@ import (
 	"drover/backend/config"
 	"drover/backend/config/document"
 	"drover/backend/llm"
+	"drover/backend/mcpconfig"
 )
 
 // Definition is a subagent, ready to run. Its slices and pointers are shared, so they must not be changed.
@@ -14,13 +15,11 @@ type Definition struct {
 	// Instructions is the system prompt, with any template already rendered.
 	Instructions string
 	// Tools holds Drover's names for the built-in tools that it may call. An absent list is already expanded to the
-	// default. For other tools see AllowsMCP and Spawns.
+	// default. For other tools see MCP and Spawns.
 	Tools []string
-	// MCPServers, if there are any, replace the global ones.
-	MCPServers []Server
-	// MCPTools holds patterns for the tools of global servers that it may call, such as mcp__* or mcp__git__log.
-	// DeniedMCP holds patterns for those that it may not call on any server.
-	MCPTools, DeniedMCP []string
+	MCP   mcpconfig.Access
+	// Servers and ServerTools name and describe what MCP gives it. The engine fills them in as a turn starts.
+	Servers, ServerTools []string
 	// Spawns names the agents that it may delegate to, or holds "*" for all.
 	Spawns []string
 
@@ -61,25 +60,24 @@ type Definition struct {
 	Unmapped []string
 	// Hides lists where the same name is defined with lower precedence.
 	Hides []Origin
+
+	// rank is its place in the order of precedence.
+	rank int
 }
 
-// Server is an agent's own MCP server. One with only a name stands for the global server of that name. Variables such
-// as ${TOKEN} are as written.
-type Server struct {
-	Name      string            `json:"name" yaml:"name"`
-	Command   string            `json:"command,omitempty" yaml:"command,omitempty"`
-	Args      []string          `json:"args,omitempty" yaml:"args,omitempty,flow"`
-	Env       map[string]string `json:"env,omitempty" yaml:"env,omitempty"`
-	Cwd       string            `json:"cwd,omitempty" yaml:"cwd,omitempty"`
-	URL       string            `json:"url,omitempty" yaml:"url,omitempty"`
-	Transport string            `json:"transport,omitempty" yaml:"transport,omitempty"`
-	Headers   map[string]string `json:"headers,omitempty" yaml:"headers,omitempty"`
+// ServerNames names the agent's own MCP servers.
+func (d Definition) ServerNames() []string {
+	names := make([]string, len(d.MCP.Own))
+	for i, server := range d.MCP.Own {
+		names[i] = server.Name
+	}
+	return names
 }
 
 // External is another program that does an agent's work, such as codex.
 type External struct {
-	ID      string            `json:"id" yaml:"id"`
-	Options map[string]string `json:"options,omitempty" yaml:"options,omitempty"`
+	ID      string            `json:"id"`
+	Options map[string]string `json:"options,omitempty"`
 }
 
 // Override is what the user's settings change about an agent. An empty field changes nothing.

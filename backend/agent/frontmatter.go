@@ -14,10 +14,9 @@ import (
 )
 
 var (
-	frontmatter  = regexp.MustCompile(`(?s)^(\s*(?:<!--.*?-->\s*)*)-{3,}[ \t]*\n`)
-	closingFence = regexp.MustCompile(`(?m)^(-{3,}|\.{3})[ \t]*$`)
-	nameLine     = regexp.MustCompile(`(?im)^name\s*:(.*)$`)
-	keyLine      = regexp.MustCompile(`^([A-Za-z][\w-]*(?: [A-Za-z]+)?)[ \t]*:(.*)$`)
+	frontmatter = regexp.MustCompile(`(?s)^(\s*(?:<!--.*?-->\s*)*)-{3,}[ \t]*\n`)
+	nameLine    = regexp.MustCompile(`(?im)^name\s*:(.*)$`)
+	keyLine     = regexp.MustCompile(`^([A-Za-z][\w-]*(?: [A-Za-z]+)?)[ \t]*:(.*)$`)
 )
 
 const (
@@ -25,41 +24,81 @@ const (
 	maxHeaderLines = 1000
 )
 
-// readMarkdown reads a definition that has its keys between two --- lines and its instructions below them.
-func readMarkdown(path, text string, lead config.Model) entry {
-	d := draft{Definition: Definition{Name: apparentName(path, text), Path: path}, line: 1}
-	opening := frontmatter.FindString(text)
-	if opening == "" {
-		return d.entry(document.Flawf(1, "The file does not start with frontmatter. Put name and description between two --- lines at the top."))
-	}
-	d.line = strings.Count(opening, "\n")
-	rest := text[len(opening):]
-	fence := closingFence.FindStringIndex(rest)
-	if fence == nil {
-		return d.entry(document.Flawf(d.line, "The frontmatter that starts here is not closed. End it with a --- line."))
-	}
-	if fence[0] > maxHeaderBytes || strings.Count(rest[:fence[0]], "\n") > maxHeaderLines {
-		return d.entry(document.Flawf(d.line, "The frontmatter is longer than 1,000 lines or 64 KB. Move the prose below it."))
-	}
-	// Padding makes the parser count lines as the file does.
-	header, body := strings.Repeat("\n", d.line)+rest[:fence[0]], rest[fence[1]:]
-	d.Instructions, d.instructionsLine = body, strings.Count(header, "\n")+1
-	d.Name = nameOfFile(path)
+// header is the frontmatter of a text, and what follows it.
+type header struct {
+	fields []document.Field
+	// The fences stand on the lines first and last.
+	first, last int
+	body        string
+	// invalidAt is the line that is not YAML, if the keys had to be read one by one.
+	invalidAt int
+}
 
-	fields, err := d.frontmatterFields(header)
+// Frontmatter returns the keys between the two --- lines that start a text, and the number of the closing line. The
+// text must have line feeds and no byte order mark. An error is a document.Flaw.
+func Frontmatter(text string) (fields []document.Field, fence int, err error) {
+	h, err := readHeader(text)
+	return h.fields, h.last, err
+}
+
+func readHeader(text string) (h header, err error) {
+	opening := "---\n"
+	if !strings.HasPrefix(text, opening) {
+		opening = frontmatter.FindString(text)
+	}
+	if opening == "" {
+		return h, document.Flawf(1, "The file does not start with frontmatter. Put name and description between two --- lines at the top.")
+	}
+	h.first = strings.Count(opening, "\n")
+	keys, body, closed := cutAtFence(text[len(opening):])
+	if !closed {
+		return h, document.Flawf(h.first, "The frontmatter that starts here is not closed. End it with a --- line.")
+	}
+	lines := strings.Count(keys, "\n")
+	if len(keys) > maxHeaderBytes || lines > maxHeaderLines {
+		return h, document.Flawf(h.first, "The frontmatter is longer than 1,000 lines or 64 KB. Move the prose below it.")
+	}
+	h.last, h.body = h.first+lines+1, body
+	// Padding makes the parser count lines as the file does.
+	err = h.readFields(strings.Repeat("\n", h.first) + keys)
+	return h, err
+}
+
+// cutAtFence splits a text around its first line of three or more dashes, or of three dots.
+func cutAtFence(text string) (before, after string, found bool) {
+	offset := 0
+	for line := range strings.Lines(text) {
+		if fence := strings.TrimRight(line, " \t\n"); fence == "..." || len(fence) >= 3 && strings.Trim(fence, "-") == "" {
+			return text[:offset], text[offset+len(line):], true
+		}
+		offset += len(line)
+	}
+	return text, "", false
+}
+
+// readMarkdown reads a definition that has its keys between two --- lines and its instructions below them.
+func readMarkdown(path, text string, lead config.Model) *entry {
+	d := draft{Definition: Definition{Name: nameOfFile(path), Path: path, Line: 1}, bodyOptional: true}
+	h, err := readHeader(text)
 	if err != nil {
-		d.Name = apparentName(path, header)
-		return d.entry(err)
+		d.Name = apparentName(path, text)
+		d.fail("", err)
+		return d.entry()
 	}
-	if prose, _, _ := strings.Cut(body, "```"); closingFence.MatchString(prose) {
-		d.suspect(strings.TrimRight(closingFence.Split(prose, 2)[0], "\n"), d.instructionsLine, strayKey)
+	d.Line, d.Written.Instructions, d.instructionsLine = h.first, h.body, h.last+1
+	if h.invalidAt > 0 {
+		d.notef("The frontmatter is not valid YAML at line %d, so its keys were read one by one.", h.invalidAt)
 	}
-	return d.entry(d.read(fields, lead))
+	prose, _, _ := strings.Cut(h.body, "```")
+	if above, _, found := cutAtFence(prose); found {
+		d.suspect(above, d.instructionsLine, strayKey)
+	}
+	return d.read(h.fields, lead)
 }
 
 func nameOfFile(path string) string {
 	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	return strings.TrimSuffix(slug(stem), ".agent")
+	return strings.TrimSuffix(strings.TrimSuffix(Slug(stem), ".agent"), ".chatmode")
 }
 
 // apparentName is the name that a file was meant to define, even if it cannot be parsed.
@@ -73,7 +112,7 @@ func apparentName(path, text string) string {
 // looseName reads a name from a line that may not be valid YAML.
 func looseName(value string) string {
 	value, _, _ = strings.Cut(value, " #")
-	return slug(value)
+	return Slug(value)
 }
 
 func parseFields(text string) ([]document.Field, error) {
@@ -85,26 +124,26 @@ func parseFields(text string) ([]document.Field, error) {
 	return root.Fields()
 }
 
-// frontmatterFields reads the header as YAML. Failing that it reads each key by itself, so that the commonest
-// mistake, a colon in the description, costs neither the agent nor its limits.
-func (d *draft) frontmatterFields(header string) ([]document.Field, error) {
-	fields, strictErr := parseFields(header)
+// readFields reads the keys as YAML. Failing that it reads each key by itself, so that the commonest mistake, a colon in
+// the description, costs neither the agent nor its limits.
+func (h *header) readFields(keys string) error {
+	fields, strictErr := parseFields(keys)
 	if strictErr == nil {
-		return fields, nil
+		h.fields = fields
+		return nil
 	}
-	fields = nil
-	for _, c := range chunks(header) {
+	for _, c := range chunks(keys) {
 		field, understood := c.field()
 		if !understood {
-			return nil, c.explain(strictErr)
+			return c.explain(strictErr)
 		}
-		if first, repeated := document.Find(fields, field.Key); repeated {
-			return nil, repeatedKey(field, first)
+		if first, repeated := document.Find(h.fields, field.Key); repeated {
+			return repeatedKey(field, first)
 		}
-		fields = append(fields, field)
+		h.fields = append(h.fields, field)
 	}
-	d.notef("The frontmatter is not valid YAML at line %d, so its keys were read one by one.", document.In("", strictErr).Line)
-	return fields, nil
+	h.invalidAt = document.In("", strictErr).Line
+	return nil
 }
 
 // chunk is a key with the lines that follow it.
@@ -124,7 +163,7 @@ func chunks(header string) []chunk {
 		inDescription := len(all) > 0 && document.Fold(all[len(all)-1].key) == "description"
 		isBlank := strings.TrimSpace(line) == "" || strings.HasPrefix(strings.TrimSpace(line), "#")
 		switch {
-		case match != nil && (!inDescription || isKnownKey(match[1]) || concernsRights(match[1])):
+		case match != nil && (!inDescription || CanonicalKey(match[1]) != "" || concernsRights(match[1])):
 			all, values = append(all, chunk{key: match[1], line: i + 1}), append(values, []string{match[2]})
 		case len(all) > 0:
 			values[len(values)-1] = append(values[len(values)-1], line)
@@ -159,7 +198,7 @@ func (c chunk) field() (document.Field, bool) {
 	} else if header, block, found := strings.Cut(text, "\n"); found && strings.Trim(header, "|>+- ") == "" {
 		text = block
 	}
-	return document.Field{Key: c.key, Line: c.line, Node: &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: text, Line: c.line}}, true
+	return document.Text(c.key, c.line, text), true
 }
 
 // explain says what is wrong in this chunk, which may not be the first thing that the YAML parser disliked.

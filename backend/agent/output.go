@@ -27,7 +27,7 @@ func (d *draft) readOutput(f document.Field) error {
 	if err != nil {
 		return document.Flawf(f.Line, "output is not a JSON Schema or a JSON Type Definition: %v.", err)
 	}
-	d.Output = output
+	d.Output, d.Written.Output = output, string(output.JSON)
 	return nil
 }
 

@@ -27,22 +27,26 @@ type scope map[string]map[string]any
 
 // variables are as written, as in ollama-agent: an agent that inherits its model sees an empty one.
 func variables(d Definition, lead config.Model) scope {
-	servers := make([]map[string]any, len(d.MCPServers))
-	for i, name := range d.MCPServers {
+	servers := make([]map[string]any, len(d.MCP.Own))
+	for i, name := range d.ServerNames() {
 		servers[i] = map[string]any{"name": name}
 	}
-	sampling := lead.Sampling
 	return scope{
 		"subagent": {
-			"name": d.Name, "description": d.Description, "model": d.Model, "context_window": d.ContextWindow.Value(),
-			"mcp_servers": servers, "tools": d.Tools, "max_turns": d.MaxTurns,
+			"name": d.Name, "description": d.Description, "model": strings.Join(d.Written.Model, ", "),
+			"context_window": d.ContextWindow.Value(), "mcp_servers": servers, "tools": d.Tools, "max_turns": d.MaxTurns,
 		},
-		"model_settings": {
-			"name": lead.Name, "base_url": lead.BaseURL, "context_window": lead.ContextWindow.Value(),
-			"reasoning_effort": lead.EffortWord, "temperature": orNone(sampling.Temperature), "top_p": orNone(sampling.TopP),
-			"min_p": orNone(sampling.MinP), "top_k": orNone(sampling.TopK),
-			"presence_penalty": orNone(sampling.PresencePenalty), "repeat_penalty": orNone(sampling.RepeatPenalty),
-		},
+		"model_settings": modelSettings(lead),
+	}
+}
+
+func modelSettings(lead config.Model) map[string]any {
+	sampling := lead.Sampling
+	return map[string]any{
+		"name": lead.Name, "base_url": lead.BaseURL, "context_window": lead.ContextWindow.Value(),
+		"reasoning_effort": lead.EffortWord, "temperature": orNone(sampling.Temperature), "top_p": orNone(sampling.TopP),
+		"min_p": orNone(sampling.MinP), "top_k": orNone(sampling.TopK),
+		"presence_penalty": orNone(sampling.PresencePenalty), "repeat_penalty": orNone(sampling.RepeatPenalty),
 	}
 }
 

@@ -5,61 +5,60 @@ import (
 	"slices"
 	"strings"
 
-	"gopkg.in/yaml.v3"
-
 	"drover/backend/config/document"
+	"drover/backend/mcpconfig"
 )
 
-var (
-	lookingTools  = []string{"read", "ls", "glob", "grep"}
-	editingTools  = []string{"edit", "write"}
-	changingTools = []string{"edit", "write", "bash"}
-	// defaultTools is what an agent with no list gets. Every list is put in this order, which keeps prompts stable.
-	defaultTools = slices.Concat(lookingTools, changingTools, []string{"current_time"})
-)
-
-// otherNames gives, for our tools, the folded names that Claude Code, ollama-agent, protoAgent, omp, OpenCode and
-// Copilot use.
-var otherNames = []struct {
-	tools []string
-	names string
-}{
-	{[]string{"read"}, "read readfile view read/readfile"},
-	{[]string{"ls"}, "ls list listdir listdirectory search/listdirectory"},
-	{[]string{"glob"}, "glob find findfiles filesearch search/filesearch"},
-	{[]string{"grep"}, "grep searchfiles textsearch search/textsearch"},
-	{[]string{"ls", "glob", "grep"}, "search"},
-	{lookingTools, "codebase search/codebase"},
-	{[]string{"edit"}, "edit editfile multiedit patch"},
-	{[]string{"write"}, "write writefile createfile edit/createfile"},
-	{editingTools, "editfiles edit/editfiles"},
-	{[]string{"bash"}, "bash shell execute runcommand runcommands runinterminal terminalcommand execute/runinterminal"},
-	{[]string{"current_time"}, "currenttime"},
-	{defaultTools, "* all"},
+// rights collects what a definition's keys allow and deny, in Drover's names. A denial always wins.
+type rights struct {
+	listed          bool
+	allowed, denied []string
+	// spawns limits whom the task tool reaches, if it is not nil.
+	spawns []string
 }
 
-// ourTools translates a tool's name. It is empty for one that Drover does not have.
-func ourTools(name string) []string {
-	folded := document.Fold(name)
-	for _, group := range otherNames {
-		if slices.Contains(strings.Fields(group.names), folded) {
-			return group.tools
+func isMCP(name string) bool { return strings.HasPrefix(name, mcpconfig.Prefix) }
+
+// ordered puts built-in tools in the catalogue's order, and MCP patterns after them.
+func ordered(names []string) []string {
+	tools := slices.DeleteFunc(slices.Clone(allTools), func(tool string) bool { return !slices.Contains(names, tool) })
+	return append(tools, slices.Compact(slices.Sorted(slices.Values(only(names, isMCP))))...)
+}
+
+func only(names []string, keep func(string) bool) (kept []string) {
+	for _, name := range names {
+		if keep(name) {
+			kept = append(kept, name)
 		}
 	}
-	return nil
+	return kept
 }
 
-// rights collects what a definition's keys allow and deny. A denial always wins.
-type rights struct {
-	listed  bool
-	allowed []string
-	denied  []string
+// write puts the rights into the keys. The task tool becomes spawns.
+func (r rights) write(k *Keys) {
+	if r.listed {
+		k.Tools = new(ordered(r.allowed))
+	}
+	if denied := ordered(r.denied); len(denied) > 0 {
+		k.DisallowedTools = denied
+	}
+	switch {
+	case !slices.Contains(r.allowed, taskTool) || slices.Contains(r.denied, taskTool):
+	case r.spawns == nil || slices.Contains(r.spawns, everyAgent):
+		k.Spawns = []string{everyAgent}
+	case len(r.spawns) > 0:
+		k.Spawns = r.spawns
+	}
 }
 
-func (r rights) tools() []string {
-	return slices.DeleteFunc(slices.Clone(defaultTools), func(tool string) bool {
-		return slices.Contains(r.denied, tool) || (r.listed && !slices.Contains(r.allowed, tool))
-	})
+// grant works out what a list allows, less what the definition disallows. No list allows the default tools.
+func (d *Definition) grant(list *[]string) {
+	allowed, denied := ToolsNamed("*"), d.Written.DisallowedTools
+	if list != nil {
+		allowed = *list
+	}
+	d.Tools = slices.DeleteFunc(slices.Clone(allowed), func(tool string) bool { return isMCP(tool) || slices.Contains(denied, tool) })
+	d.MCP.Allowed, d.MCP.Denied = only(allowed, isMCP), only(denied, isMCP)
 }
 
 // toolName matches a name with any pattern that follows it, as in "Bash(git diff:*)".
@@ -132,17 +131,25 @@ func (d *draft) readSwitches(f document.Field) error {
 	return nil
 }
 
+// delegating matches Claude Code's way to name the agents that one may start.
+var delegating = regexp.MustCompile(`(?i)^(?:task|agent)\s*\((.*)\)$`)
+
 func (d *draft) allow(names []string) {
 	d.rights.listed = true
 	var missing []string
 	for _, name := range names {
-		tools := ourTools(name)
+		tools, known := ourTools(name)
 		d.rights.allowed = append(d.rights.allowed, tools...)
 		switch {
+		case known:
+		case delegating.MatchString(name):
+			d.rights.allowed = append(d.rights.allowed, taskTool)
+			d.limitSpawns(strings.Split(delegating.FindStringSubmatch(name)[1], ","))
 		case strings.Contains(name, "("):
+			d.Unmapped = append(d.Unmapped, name)
 			d.notef("%s is not granted, because Drover cannot limit a tool to a pattern.", name)
-		case len(tools) == 0 && !strings.EqualFold(name, "none") && name != "yield":
-			missing = append(missing, withSuggestion(name, defaultTools))
+		default:
+			d.Unmapped, missing = append(d.Unmapped, name), append(missing, withSuggestion(name, allTools))
 		}
 	}
 	if len(missing) > 0 {
@@ -150,132 +157,36 @@ func (d *draft) allow(names []string) {
 	}
 }
 
-// deny takes a tool away, all of it even if only a pattern was named.
-func (d *draft) deny(name string, line int) error {
-	name, _, _ = strings.Cut(name, "(")
-	tools := ourTools(name)
-	if nearest := document.Nearest(name, changingTools); len(tools) == 0 && nearest != "" && !strings.EqualFold(name, "task") {
-		return document.Flawf(line, "There is no tool named %s to deny. Did you mean %s?", name, nearest)
+// readSpawns grants the task tool, for the agents that it names.
+func (d *draft) readSpawns(f document.Field) error {
+	d.rights.allowed = append(d.rights.allowed, taskTool)
+	if all, err := f.Bool(); err == nil && all {
+		return nil
+	} else if err == nil || document.Fold(f.Node.Value) == "none" {
+		d.limitSpawns(nil)
+		return nil
 	}
-	d.rights.denied = append(d.rights.denied, tools...)
-	return nil
+	return d.readAgents(f)
 }
 
-func (d *draft) readDisallowed(f document.Field) error {
-	names, err := toolNames(f)
+// readAgents takes Copilot's list, which only limits a task tool that is granted elsewhere.
+func (d *draft) readAgents(f document.Field) error {
+	names, err := commaList(f)
+	if slices.ContainsFunc(names, exclusion.MatchString) {
+		return document.Flawf(f.Line, "%s must hold only names of agents, or * for all.", f.Key)
+	}
+	d.limitSpawns(names)
+	return err
+}
+
+func (d *draft) limitSpawns(names []string) {
+	d.rights.spawns = append([]string{}, d.rights.spawns...)
 	for _, name := range names {
-		if err := d.deny(name, f.Line); err != nil {
-			return err
+		if name = strings.TrimSpace(name); name != everyAgent {
+			name = Slug(name)
+		}
+		if name != "" && !slices.Contains(d.rights.spawns, name) {
+			d.rights.spawns = append(d.rights.spawns, name)
 		}
 	}
-	return err
-}
-
-// readPermissions honours OpenCode's rules the only way Drover can: a tool that any rule denies is withheld.
-func (d *draft) readPermissions(f document.Field) error {
-	rules, err := f.Fields()
-	for _, rule := range rules {
-		if rule.Is("deny") || rule.Is("allow") || rule.Is("mode") {
-			return document.Flawf(rule.Line, "Drover cannot apply this rule. Use tools or disallowed_tools instead.")
-		}
-		if !denies(rule.Node) {
-			continue
-		}
-		if err := d.deny(rule.Key, rule.Line); err != nil {
-			return err
-		}
-		if rule.Is("edit") {
-			d.rights.denied = append(d.rights.denied, editingTools...)
-		}
-		if len(ourTools(rule.Key)) > 0 {
-			d.notef("%s is withheld, because the permissions deny some or all of it.", rule.Key)
-		}
-	}
-	return err
-}
-
-func denies(rule *yaml.Node) bool {
-	if rule.Kind != yaml.MappingNode {
-		return !slices.Contains([]string{"allow", "ask"}, document.Fold(rule.Value))
-	}
-	for pair := range slices.Chunk(rule.Content, 2) {
-		if denies(pair[1]) {
-			return true
-		}
-	}
-	return false
-}
-
-// permissionModes says which of Claude Code's modes forbid changes. The others never widen the chat's mode.
-var permissionModes = map[string]bool{
-	"plan": true, "readonly": true,
-	"default": false, "ask": false, "auto": false, "acceptedits": false, "dontask": false, "bypasspermissions": false,
-}
-
-func (d *draft) readPermissionMode(f document.Field) error {
-	readOnly, err := document.Choice(f, permissionModes, "default or plan")
-	if readOnly {
-		d.rights.denied = append(d.rights.denied, changingTools...)
-	} else {
-		d.notef("%s is ignored. The chat's mode decides what needs approval.", f.Key)
-	}
-	return err
-}
-
-func (d *draft) readReadOnly(f document.Field) error {
-	readOnly, err := f.Bool()
-	if readOnly {
-		d.rights.denied = append(d.rights.denied, changingTools...)
-	}
-	return err
-}
-
-const (
-	rightsKey = `(?:(?:dis)?allowed[-_ ]?)?tools?`
-	toolList  = `[ \t\[]*(read|ls|glob|grep|edit|write|bash)\b`
-)
-
-var (
-	strayKey     = regexp.MustCompile(`(?im)^` + rightsKey + `[ \t]*:`)
-	swallowedKey = regexp.MustCompile(`(?im)^[ \t-]*` + rightsKey + `([ \t]*[:=：]|[ \t]*\n\s*-|` + toolList + `)|\s` + rightsKey + `[ \t]*[:=]` + toolList)
-)
-
-// suspect remembers a key about tools in text that starts on a line, since ignoring one would grant more than was
-// meant. A stray list does no harm beside a real one, but a stray denial always does.
-func (d *draft) suspect(text string, line int, key *regexp.Regexp) {
-	for _, at := range key.FindAllStringIndex(text, maxHeaderLines) {
-		flaw := document.Flawf(line+strings.Count(text[:at[0]], "\n"), `This looks like a key about tools, but it has no `+
-			`effect where it stands. Put it on a line of its own with a colon, in line with "description:".`)
-		if strings.Contains(strings.ToLower(text[at[0]:at[1]]), "disallowed") {
-			d.strayDenial = flaw
-		} else {
-			d.strayList = flaw
-		}
-	}
-}
-
-// suspectNested looks for a tools key that wrong indentation made a part of another key's value.
-func (d *draft) suspectNested(node *yaml.Node) {
-	for i, child := range node.Content {
-		if node.Kind == yaml.MappingNode && i%2 == 0 {
-			d.suspect(child.Value+":", child.Line, strayKey)
-		} else {
-			d.suspectNested(child)
-		}
-	}
-	d.suspect(node.Value, node.Line, swallowedKey)
-}
-
-// ToolCalled is Drover's name for the one tool that other systems call by the given name, or empty.
-func ToolCalled(name string) string {
-	folded := document.Fold(strings.TrimPrefix(name, "functions."))
-	if folded == "search" {
-		return "grep"
-	}
-	for _, other := range otherNames {
-		if len(other.tools) == 1 && slices.Contains(strings.Fields(other.names), folded) {
-			return other.tools[0]
-		}
-	}
-	return ""
 }
