@@ -28,7 +28,7 @@ func (d *draft) deny(name string, line int) error {
 }
 
 func (d *draft) readDisallowed(f document.Field) error {
-	names, err := toolNames(f)
+	names, err := ToolNames(f)
 	for _, name := range names {
 		if err := d.deny(name, f.Line); err != nil {
 			return err

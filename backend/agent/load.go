@@ -16,8 +16,8 @@ import (
 // force.
 func Load(home, workspace string, settings config.Settings) Registry {
 	l := loading{
-		Registry:    Registry{home: home, settings: settings},
-		adjustments: adjustments{}, ompAdjustments: adjustments{}, choices: map[string]Choice{},
+		Registry:       Registry{home: home, settings: settings, adjustments: adjustments{}},
+		ompAdjustments: adjustments{}, choices: map[string]Choice{},
 	}
 	l.readSettings(workspace)
 	lead := newLead(settings.Model)
@@ -52,9 +52,9 @@ func Forget() { document.Forget() }
 type loading struct {
 	Registry
 	// winners holds, by folded name, the index in Agents, or blocked.
-	winners                     map[string]int
-	adjustments, ompAdjustments adjustments
-	choices                     map[string]Choice
+	winners        map[string]int
+	ompAdjustments adjustments
+	choices        map[string]Choice
 }
 
 const blocked = -1

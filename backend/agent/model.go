@@ -157,16 +157,13 @@ func (c *chooser) addModel(selector, provider string, effort llm.Effort) {
 	if provider == "" {
 		model.Host, model.Name = c.settings.SplitModel(selector)
 	}
-	_, isSetUp := c.settings.FindHost(model.Host)
-	switch {
-	case strings.EqualFold(model.Host, "ollama"):
-		model.Host = ""
-		c.choice.Models = append(c.choice.Models, model)
-	case model.Host == "" && cloudModel.MatchString(model.Name), model.Host != "" && !isSetUp:
-		c.pass("%.200s is a cloud model, and no host is set up for it.", model)
-	default:
-		c.choice.Models = append(c.choice.Models, model)
+	host, isKnown := c.settings.HostFor(model.Host)
+	if !isKnown || model.Host == "" && cloudModel.MatchString(model.Name) {
+		c.pass("The model %.200s is not one of Ollama's, and no host is set up for it.", model)
+		return
 	}
+	model.Host = host
+	c.choice.Models = append(c.choice.Models, model)
 }
 
 func (d Definition) prewalk() string {

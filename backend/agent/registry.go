@@ -22,8 +22,9 @@ type Registry struct {
 	// Roles holds the roles that have a model.
 	Roles []Role
 
-	home     string
-	settings config.Settings
+	adjustments adjustments
+	home        string
+	settings    config.Settings
 }
 
 // All lists the agents in order of precedence, with the disabled ones.
@@ -125,8 +126,13 @@ func (r Registry) Parse(path, text string) (Definition, []KeyFlaw) {
 	return e.Definition, nil
 }
 
-// With returns a copy in which a definition is enabled and wins its name. It replaces any agent from the same file.
+// With returns a copy in which a definition from Parse is enabled and wins its name, with the user's overrides. It
+// replaces any agent from the same file.
 func (r Registry) With(d Definition) Registry {
+	if a := r.adjustments[document.Fold(d.Name)]; a != nil {
+		a.apply(&d)
+		r.resolveModels(&d, r.choose)
+	}
 	d.Disabled = false
 	isReplaced := func(other Definition) bool {
 		return sameName(other.Name, d.Name) || d.Path != "" && other.Path == d.Path

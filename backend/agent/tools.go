@@ -66,8 +66,8 @@ var toolName = regexp.MustCompile(`[^\s,;("']+(\s*\([^)]*\)?)?`)
 
 func splitNames(text string) []string { return toolName.FindAllString(text, -1) }
 
-// toolNames reads a list, or one text with commas or spaces.
-func toolNames(f document.Field) ([]string, error) {
+// ToolNames reads a list, or one text with commas or spaces.
+func ToolNames(f document.Field) ([]string, error) {
 	var names []string
 	for _, item := range f.Items() {
 		text, err := item.Text()
@@ -92,7 +92,7 @@ func (d *draft) readTools(f document.Field) error {
 	if f.IsMap() {
 		return d.readSwitches(f)
 	}
-	names, err := toolNames(f)
+	names, err := ToolNames(f)
 	if f.IsEmpty() {
 		d.notef("The tools key is empty, so this agent has no tools. Remove the key to give it the default ones.")
 	}
