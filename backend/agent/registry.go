@@ -37,10 +37,11 @@ func (r Registry) All() []Definition {
 	return all
 }
 
-func sameName(a, b string) bool { return a != "" && (a == b || document.Fold(a) == document.Fold(b)) }
+// SameName reports whether two names differ only in case and separators.
+func SameName(a, b string) bool { return a != "" && (a == b || document.Fold(a) == document.Fold(b)) }
 
 func indexOf(definitions []Definition, name string) int {
-	for _, same := range []func(a, b string) bool{strings.EqualFold, sameName} { // the first is far quicker
+	for _, same := range []func(a, b string) bool{strings.EqualFold, SameName} { // the first is far quicker
 		for i := range definitions {
 			if same(definitions[i].Name, name) {
 				return i
@@ -51,7 +52,7 @@ func indexOf(definitions []Definition, name string) int {
 }
 
 func (r Registry) broken(name string) (Broken, bool) {
-	if i := slices.IndexFunc(r.Broken, func(b Broken) bool { return sameName(b.Name, name) }); i >= 0 {
+	if i := slices.IndexFunc(r.Broken, func(b Broken) bool { return SameName(b.Name, name) }); i >= 0 {
 		return r.Broken[i], true
 	}
 	return Broken{}, false
@@ -135,12 +136,12 @@ func (r Registry) With(d Definition) Registry {
 	}
 	d.Disabled = false
 	isReplaced := func(other Definition) bool {
-		return sameName(other.Name, d.Name) || d.Path != "" && other.Path == d.Path
+		return SameName(other.Name, d.Name) || d.Path != "" && other.Path == d.Path
 	}
 	at := max(slices.IndexFunc(r.Agents, isReplaced), 0)
 	r.Agents = slices.Insert(slices.DeleteFunc(slices.Clone(r.Agents), isReplaced), at, d)
 	r.Disabled = slices.DeleteFunc(slices.Clone(r.Disabled), isReplaced)
-	r.Broken = slices.DeleteFunc(slices.Clone(r.Broken), func(b Broken) bool { return sameName(b.Name, d.Name) })
+	r.Broken = slices.DeleteFunc(slices.Clone(r.Broken), func(b Broken) bool { return SameName(b.Name, d.Name) })
 	return r
 }
 
@@ -151,10 +152,10 @@ func (r Registry) SpawnedBy(parent Definition) Registry {
 		return part
 	}
 	isNamed := func(name string) bool {
-		return slices.ContainsFunc(parent.Spawns, func(spawn string) bool { return sameName(spawn, name) })
+		return slices.ContainsFunc(parent.Spawns, func(spawn string) bool { return SameName(spawn, name) })
 	}
 	isAllowed := func(name string) bool {
-		return !sameName(name, parent.Name) && (parent.Spawns[0] == everyAgent || isNamed(name))
+		return !SameName(name, parent.Name) && (parent.Spawns[0] == everyAgent || isNamed(name))
 	}
 	for _, d := range r.All() {
 		if d.Unlisted = d.Unlisted && !isNamed(d.Name); isAllowed(d.Name) && d.Disabled {

@@ -19,7 +19,7 @@ type Role struct {
 }
 
 func (r Registry) role(name string) (Role, bool) {
-	if i := slices.IndexFunc(r.Roles, func(role Role) bool { return sameName(role.Name, name) }); i >= 0 {
+	if i := slices.IndexFunc(r.Roles, func(role Role) bool { return SameName(role.Name, name) }); i >= 0 {
 		return r.Roles[i], true
 	}
 	return Role{}, false

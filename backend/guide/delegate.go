@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"drover/backend/agent"
+	"drover/backend/intent"
 	"drover/backend/llm"
 	"drover/backend/prompt"
 	"drover/backend/route"
@@ -16,14 +17,18 @@ const nobody = "none"
 // only if the words leave a real choice.
 func (g Guide) Delegate(ctx context.Context, text string, agents []agent.Definition, aboutProject bool) (string, error) {
 	fits := route.Able(text, agents)
+	aboutProject = aboutProject || intent.WantsWeb(text) // a guided lead could do neither itself
 	if chosen, isClear := route.Clear(fits); isClear && (aboutProject || !chosen.BuiltIn) {
 		return chosen.Name, nil
+	}
+	if name := servedBy(text, agents); name != "" {
+		return name, nil
 	}
 	usual := route.Usual(text)
 	var candidates []agent.Definition
 	for _, fit := range fits {
 		if !g.Small || fit.Score >= 1 && !fit.Agent.BuiltIn || aboutProject && fit.Agent.Name == usual {
-			candidates = append(candidates, fit.Agent)
+			candidates = append(candidates, *fit.Agent)
 		}
 	}
 	candidates = prompt.Offered(candidates)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"drover/backend/agent"
+	"drover/backend/route"
 )
 
 const (
@@ -15,8 +16,15 @@ const (
 		"do what is left, or close in one sentence."
 	reportRule = "Your last message is your report."
 
-	maxRoster      = 30
-	maxDescription = 200
+	spawningRule = "You may hand a part of your task to one of these subagents with task."
+	skillRule    = "When a skill fits the task, load it with skill first."
+
+	// A prompt lists this many of the user's own agents, each in a line of about this length. The rest are named to the
+	// model when a message matches them.
+	maxOwn         = 8
+	maxDescription = 110
+	// MaxSkills is how many skills it lists.
+	MaxSkills = 5
 )
 
 // Section is a part of a system prompt. Its name tells the user what takes the space.
@@ -46,6 +54,41 @@ func ForSubagent(instructions, project string, callsTools bool) System {
 	return system.withProject(project)
 }
 
+// WithSubagents adds the agents that a subagent may delegate to, if there are any.
+func (s System) WithSubagents(roster []agent.Definition) System {
+	if len(roster) == 0 {
+		return s
+	}
+	return append(s, Section{"the list of subagents", spawningRule + "\n" + Roster(roster)})
+}
+
+// WithSkills adds a list of skills, if there are any.
+func (s System) WithSkills(skills []route.Entry) System {
+	if len(skills) == 0 {
+		return s
+	}
+	return append(s, Section{"the list of skills", listed(skillRule, skills)})
+}
+
+// Hint follows a message that matches agents or skills which the system prompt does not list.
+func Hint(agents, skills []route.Entry) string {
+	return Paragraphs(listed("task also takes these subagents, which may fit:", agents), listed("These skills may fit:", skills))
+}
+
+func listed(heading string, entries []route.Entry) string {
+	if len(entries) == 0 {
+		return ""
+	}
+	for _, entry := range entries {
+		heading += "\n" + bullet(entry.Name, entry.Description)
+	}
+	return heading
+}
+
+func bullet(name, description string) string {
+	return fmt.Sprintf("- %s: %s", name, Headline(description, maxDescription))
+}
+
 // WithOutput adds the schema that a report must fit.
 func (s System) WithOutput(schema []byte) System {
 	return append(s, Section{"the agent's output schema", "Your report must be JSON that fits this schema:\n" + string(schema)})
@@ -54,21 +97,27 @@ func (s System) WithOutput(schema []byte) System {
 // Offered is the agents that a model chooses among. The rest still run when the user names them.
 func Offered(agents []agent.Definition) []agent.Definition {
 	var own, builtIn []agent.Definition
-	for _, definition := range agents {
-		if definition.BuiltIn {
-			builtIn = append(builtIn, definition)
-		} else {
-			own = append(own, definition)
+	for i := range agents {
+		switch {
+		case agents[i].Unlisted:
+		case agents[i].BuiltIn:
+			builtIn = append(builtIn, agents[i])
+		case len(own) < maxOwn:
+			own = append(own, agents[i])
 		}
 	}
-	return append(own[:min(len(own), maxRoster-len(builtIn))], builtIn...)
+	return append(own, builtIn...)
 }
 
 // Roster lists agents, one to a line.
 func Roster(agents []agent.Definition) string {
+	const maxServers = 6
 	lines := make([]string, len(agents))
 	for i, definition := range agents {
-		lines[i] = fmt.Sprintf("- %s: %s", definition.Name, Headline(definition.Description, maxDescription))
+		lines[i] = bullet(definition.Name, definition.Description)
+		if servers := definition.Servers; len(servers) > 0 {
+			lines[i] += " Has tools for " + strings.Join(servers[:min(len(servers), maxServers)], ", ") + "."
+		}
 	}
 	return strings.Join(lines, "\n")
 }

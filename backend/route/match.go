@@ -1,7 +1,6 @@
 package route
 
 import (
-	"cmp"
 	"slices"
 
 	"drover/backend/agent"
@@ -10,44 +9,38 @@ import (
 
 // Fit is how well an agent's description matches a request.
 type Fit struct {
-	Agent agent.Definition
-	// Score counts the words that they share, each divided among the agents that have it. A word of the name is worth two.
+	Agent *agent.Definition
+	// Score is as in Match.
 	Score float64
 }
 
-// Able lists the agents whose tools can do what a request asks, best match first.
+// Able lists the agents whose tools can do what a request asks, best match first. It leaves out the built-in agents for
+// research unless the request is for the web, so that their names never draw work on code.
 func Able(text string, agents []agent.Definition) []Fit {
 	request := intent.Parse(text)
-	var fits []Fit
-	for _, definition := range agents {
-		if canDo(definition, request) {
-			fits = append(fits, Fit{Agent: definition})
+	wantsWeb := intent.WantsWeb(text) && !request.Changes() && !request.Has(intent.Command)
+	var able []*agent.Definition
+	var entries []Entry
+	for i := range agents {
+		d := &agents[i]
+		if canDo(d.Tools, request) && !d.Unlisted && (wantsWeb == canBrowse(d.Tools) || !d.BuiltIn && (!wantsWeb || len(d.MCP.Own) > 0)) {
+			able, entries = append(able, d), append(entries, Entry{d.Name, d.Description})
 		}
 	}
-	for _, stem := range intent.Stems(text) {
-		worth, holders := make([]float64, len(fits)), 0.0
-		for i, fit := range fits {
-			if worth[i] = mentions(fit.Agent, stem); worth[i] > 0 {
-				holders++
-			}
-		}
-		for i := range fits {
-			fits[i].Score += worth[i] / max(holders, 1)
-		}
+	fits := make([]Fit, len(able))
+	for i, match := range Rank(text, entries) {
+		fits[i] = Fit{able[match.Index], match.Score}
 	}
-	slices.SortStableFunc(fits, func(a, b Fit) int { return cmp.Compare(b.Score, a.Score) })
 	return fits
 }
 
-func mentions(definition agent.Definition, stem string) float64 {
-	switch {
-	case intent.Shared([]string{stem}, intent.Stems(definition.Name)) > 0:
-		return 2
-	case intent.Shared([]string{stem}, intent.Stems(definition.Description)) > 0:
-		return 1
-	default:
-		return 0
+// Entries is how agents are compared with a request.
+func Entries(agents []agent.Definition) []Entry {
+	entries := make([]Entry, len(agents))
+	for i := range agents {
+		entries[i] = Entry{agents[i].Name, agents[i].Description}
 	}
+	return entries
 }
 
 // Clear returns the best fit if the words alone settle it.
@@ -56,7 +49,7 @@ func Clear(fits []Fit) (agent.Definition, bool) {
 	if len(fits) == 0 || fits[0].Score < enough || len(fits) > 1 && fits[1].Score*2 > fits[0].Score && !fits[1].Agent.BuiltIn {
 		return agent.Definition{}, false
 	}
-	return fits[0].Agent, true
+	return *fits[0].Agent, true
 }
 
 // Usual names the agent for work on the project that no description singles out.
@@ -66,6 +59,8 @@ func Usual(text string) string {
 		return "implementer"
 	case request.Has(intent.Command):
 		return "general-purpose"
+	case intent.WantsWeb(text):
+		return "researcher"
 	default:
 		return "explorer"
 	}
@@ -76,6 +71,10 @@ func CanEdit(tools []string) bool {
 	return slices.Contains(tools, "edit") || slices.Contains(tools, "write")
 }
 
-func canDo(definition agent.Definition, request intent.Request) bool {
-	return (!request.Changes() || CanEdit(definition.Tools)) && (!request.Has(intent.Command) || slices.Contains(definition.Tools, "bash"))
+func canBrowse(tools []string) bool {
+	return slices.Contains(tools, "web_search") || slices.Contains(tools, "fetch_url")
+}
+
+func canDo(tools []string, request intent.Request) bool {
+	return (!request.Changes() || CanEdit(tools)) && (!request.Has(intent.Command) || slices.Contains(tools, "bash"))
 }

@@ -59,6 +59,10 @@ type mention struct {
 // agent. Naming an agent that is unknown or broken is an error.
 func Named(typed string, registry agent.Registry) ([]Part, error) {
 	text := plainNames(typed, registry)
+	if name, rest := Addressed(text); name != "" && rest != "" && isKnown(name, registry) && text != typed { // a title, made plain
+		definition, err := registry.Find(name)
+		return []Part{{Agent: definition.Name, Text: rest}}, err
+	}
 	mentions := mentionsIn(text, registry)
 	if len(mentions) == 0 {
 		return []Part{{Text: typed}}, nil
@@ -112,13 +116,27 @@ func mentionsIn(text string, registry agent.Registry) []mention {
 
 func isWordByte(b byte) bool { return !strings.ContainsRune(" \t\n,.;!?", rune(b)) }
 
-// plainNames lets "the code reviewer subagent" and "the `code-reviewer` agent" name code-reviewer.
+// plainNames lets "the code reviewer subagent", "the `code-reviewer` agent", "ask Code Reviewer to" and "@Code Reviewer"
+// name code-reviewer.
 func plainNames(text string, registry agent.Registry) string {
 	lower := strings.ToLower(text)
-	for _, name := range names(registry) {
-		if first, _, _ := strings.Cut(name, "-"); strings.Contains(lower, first) {
-			spellings := strings.ReplaceAll(regexp.QuoteMeta(name), "-", "[- ]")
-			text = regexp.MustCompile("(?i)[\"'`]?\\b"+spellings+"[\"'`]?"+agentWord).ReplaceAllString(text, name+"${called}")
+	present := slices.DeleteFunc(names(registry), func(name string) bool {
+		for word := range strings.SplitSeq(name, "-") {
+			if !strings.Contains(lower, word) {
+				return true
+			}
+		}
+		return false
+	})
+	// The longest goes first, since one name may begin with another.
+	slices.SortStableFunc(present, func(a, b string) int { return len(b) - len(a) })
+	for _, name := range present[:min(len(present), maxNamings)] {
+		title := strings.ReplaceAll(regexp.QuoteMeta(name), "-", `[^\pL\pN\n]{1,3}`)
+		const quote = "[\"'`)]?"
+		text = regexp.MustCompile("(?i)"+quote+`\b`+title+quote+agentWord).ReplaceAllString(text, name+"${called}")
+		text = regexp.MustCompile(`(?i)^\s*@`+quote+title+quote+`([,:]?\s)`).ReplaceAllString(text, "@"+name+"${1}")
+		if strings.Contains(name, "-") {
+			text = regexp.MustCompile(`(?i)\b((?:use|ask|get|tell)\s+(?:the\s+)?)`+quote+title+quote+`(\s+to\b)`).ReplaceAllString(text, "${1}"+name+"${2}")
 		}
 	}
 	return text
@@ -126,7 +144,10 @@ func plainNames(text string, registry agent.Registry) string {
 
 func names(registry agent.Registry) []string {
 	var all []string
-	for _, definition := range registry.Agents {
+	for i := range registry.Agents {
+		all = append(all, registry.Agents[i].Name)
+	}
+	for _, definition := range registry.Disabled {
 		all = append(all, definition.Name)
 	}
 	for _, broken := range registry.Broken {
@@ -165,7 +186,7 @@ func splitOffNextStep(parts []Part, registry agent.Registry) []Part {
 	definition, _ := registry.Find(last.Agent) // Named found it
 	whole := intent.Parse(last.Text)
 	for _, joint := range nextStep.FindAllStringIndex(intent.MaskQuotes(last.Text), maxSteps) {
-		if rest := last.Text[joint[1]:]; !canDo(definition, whole) && !canDo(definition, intent.Parse(rest)) {
+		if rest := last.Text[joint[1]:]; !canDo(definition.Tools, whole) && !canDo(definition.Tools, intent.Parse(rest)) {
 			last.Text = last.Text[:joint[0]]
 			return append(parts, Part{Text: rest, Follows: true})
 		}
