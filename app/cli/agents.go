@@ -3,9 +3,13 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"net/http"
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,31 +20,123 @@ import (
 )
 
 func agentsCommand() *cobra.Command {
-	lists := func(command *cobra.Command) *cobra.Command {
-		command.Flags().String("dir", ".", "the project's folder")
-		command.Args, command.RunE = cobra.NoArgs, withClient(listAgents)
-		return withJSON(command)
-	}
-	return lists(group("agents", "List the subagents",
-		lists(&cobra.Command{Use: "list", Short: "List the subagents, and the definitions that did not load"})))
+	command := withJSON(agentsVerb("agents", "List, check and manage the subagents", cobra.NoArgs, agentsCall.list))
+	command.AddCommand(
+		withJSON(agentsVerb("list", "List the subagents, and the definitions that did not load", cobra.NoArgs, agentsCall.list)),
+		withJSON(agentsVerb("show NAME", "Show a subagent as it would run", cobra.ExactArgs(1), agentsCall.show)),
+		withJSON(agentsVerb("check [PATH]...", "Check the project's definitions and skills, or the given files", cobra.ArbitraryArgs, agentsCall.check)),
+		writingAgents(agentsVerb("import PATH", "Copy a Claude Code, OpenCode or Copilot file or folder as Drover's own", cobra.ExactArgs(1), agentsCall.importPath)),
+		agentsVerb("export NAME", "Print a subagent of any format as one of Drover's own files", cobra.ExactArgs(1), agentsCall.export),
+		writingAgents(agentsVerb("unpack", "Write the built-in subagents as files that you can edit", cobra.NoArgs, agentsCall.unpack)),
+		agentsVerb("enable NAME", "Switch a subagent on", cobra.ExactArgs(1), switchingAgent(true)),
+		agentsVerb("disable NAME", "Switch a subagent off, without touching its file", cobra.ExactArgs(1), switchingAgent(false)),
+		withJSON(agentsVerb("skills", "List the skills", cobra.NoArgs, agentsCall.listSkills)),
+		pluginsCommand(),
+	)
+	return command
 }
 
-func listAgents(cmd *cobra.Command, engine *client.Client, _ []string) error {
-	dir := cmd.Flag("dir").Value.String()
-	workspace, err := filepath.Abs(dir)
-	if info, statErr := os.Stat(workspace); cmp.Or(err, statErr) != nil || !info.IsDir() {
-		return usagef("There is no folder at %s. Give --dir the folder of a project.", dir)
+// agentsCall is one use of a command that concerns a project's agents.
+type agentsCall struct {
+	cmd       *cobra.Command
+	engine    *client.Client
+	workspace string
+}
+
+func agentsVerb(use, short string, args cobra.PositionalArgs, run func(agentsCall, []string) error) *cobra.Command {
+	command := &cobra.Command{Use: use, Short: short, Args: args}
+	dir := command.Flags().String("dir", ".", "the project's folder")
+	command.RunE = withClient(func(cmd *cobra.Command, engine *client.Client, args []string) error {
+		workspace, err := filepath.Abs(*dir)
+		if info, statErr := os.Stat(workspace); cmp.Or(err, statErr) != nil || !info.IsDir() {
+			return usagef("There is no folder at %s. Give --dir the folder of a project.", *dir)
+		}
+		return run(agentsCall{cmd, engine, workspace}, args)
+	})
+	return command
+}
+
+func (a agentsCall) url(path string, query url.Values) string {
+	all := url.Values{"workspace": {a.workspace}}
+	maps.Copy(all, query)
+	return path + "?" + all.Encode()
+}
+
+// print prints the value with --json, and else the text.
+func (a agentsCall) print(value any, text string) error {
+	if wantsJSON(a.cmd) {
+		return printJSON(a.cmd, value)
 	}
-	listing, err := client.Get[api.Agents](cmd.Context(), engine, "/api/agents?"+url.Values{"workspace": {workspace}}.Encode())
+	_, err := fmt.Fprint(a.cmd.OutOrStdout(), plain(text))
+	return err
+}
+
+func (a agentsCall) list([]string) error {
+	listing, err := client.Get[api.Agents](a.cmd.Context(), a.engine, a.url("/api/agents", nil))
 	if err != nil {
 		return err
 	}
-	header := []string{"NAME", "DESCRIPTION", "MODEL", "CONTEXT", "MCP SERVERS", "SOURCE"}
-	if err := printList(cmd, listing.Agents, header, agentRow); err != nil {
+	defer reportAgentProblems(a.cmd, listing)
+	return printList(a.cmd, listing.Agents, []string{"NAME", "DESCRIPTION", "MODEL", "CONTEXT", "MCP SERVERS", "SOURCE"}, agentRow)
+}
+
+func (a agentsCall) definition(name string) (api.AgentDefinition, error) {
+	return client.Get[api.AgentDefinition](a.cmd.Context(), a.engine, a.url("/api/agents/definition", url.Values{"name": {name}}))
+}
+
+func (a agentsCall) export(args []string) error {
+	definition, err := a.definition(args[0])
+	if err != nil {
 		return err
 	}
-	reportAgentProblems(cmd, listing)
-	return nil
+	return a.print(nil, definition.Markdown)
+}
+
+func (a agentsCall) show(args []string) error {
+	definition, err := a.definition(args[0])
+	if err != nil {
+		return err
+	}
+	shown, row := definition.Agent, agentRow(definition.Agent)
+	var text strings.Builder
+	add := func(label string, values ...string) {
+		if value := strings.Join(values, ", "); value != "" {
+			fmt.Fprintf(&text, "%-13s%s\n", label, oneLine(value))
+		}
+	}
+	add("Name", row[0])
+	add("Description", shown.Description)
+	add("Source", string(shown.Source)+" "+shown.Path)
+	add("Model", row[2])
+	add("Fallbacks", shown.Fallbacks...)
+	add("Thinking", markInherited(string(shown.Effort), shown.Inherited.Effort))
+	add("Context", row[3])
+	add("Max turns", fmt.Sprint(shown.MaxTurns))
+	add("Tools", cmp.Or(strings.Join(slices.Concat(shown.Tools, shown.MCPTools), ", "), "none"))
+	add("MCP servers", shown.MCPServers...)
+	add("Spawns", shown.Spawns...)
+	add("Skills", definition.Written.AutoloadSkills...)
+	for _, hidden := range shown.Hides {
+		add("Hides", string(hidden.Source)+" "+hidden.Path)
+	}
+	for _, note := range shown.Notes {
+		add("Note", note)
+	}
+	return a.print(shown, text.String()+"\n"+shown.Instructions+"\n")
+}
+
+func switchingAgent(enabled bool) func(agentsCall, []string) error {
+	return func(a agentsCall, args []string) error {
+		change := api.OverrideChange{Workspace: a.workspace, Name: args[0], Enabled: &enabled}
+		return a.confirmSwitch(args[0], enabled, a.engine.Call(a.cmd.Context(), http.MethodPatch, "/api/agents/override", change, nil))
+	}
+}
+
+func (a agentsCall) confirmSwitch(name string, enabled bool, err error) error {
+	if err != nil {
+		return err
+	}
+	return a.print(nil, name+map[bool]string{true: " is enabled.\n", false: " is disabled.\n"}[enabled])
 }
 
 const descriptionWidth = 48
@@ -49,6 +145,9 @@ func agentRow(agent api.Agent) []string {
 	window := "auto"
 	if agent.ContextWindow != 0 {
 		window = fmt.Sprint(agent.ContextWindow.Value())
+	}
+	if !agent.Enabled {
+		agent.Name += " (disabled)"
 	}
 	return []string{
 		agent.Name,
@@ -73,9 +172,7 @@ func reportAgentProblems(cmd *cobra.Command, listing api.Agents) {
 			cmd.PrintErrln(oneLine("note: " + agent.Name + ": " + note))
 		}
 	}
-	for _, warning := range listing.Warnings {
-		cmd.PrintErrln(oneLine("warning: " + warning.Error()))
-	}
+	reportFlaws(cmd, "warning", listing.Warnings)
 	reported := map[document.Flaw]bool{}
 	for _, problem := range listing.Problems {
 		if !reported[problem.Flaw] {
@@ -83,7 +180,16 @@ func reportAgentProblems(cmd *cobra.Command, listing api.Agents) {
 		}
 		reported[problem.Flaw] = true
 	}
+	if offer := listing.Offer; offer != nil {
+		cmd.PrintErrln(oneLine("Claude Code has agents here that Drover lacks. To copy them: drover agents import --project " + strconv.Quote(offer.Folder)))
+	}
 	if !listing.Enabled {
 		cmd.PrintErrln("Subagents are turned off. To use them, set delegation.enabled to true in the settings.")
+	}
+}
+
+func reportFlaws(cmd *cobra.Command, kind string, flaws []document.Flaw) {
+	for _, flaw := range flaws {
+		cmd.PrintErrln(oneLine(kind + ": " + flaw.Error()))
 	}
 }

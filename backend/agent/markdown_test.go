@@ -12,24 +12,35 @@ import (
 	"drover/backend/llm"
 )
 
-func parse(text string) entry { return readMarkdown("file.md", text, config.Defaults().Model) }
+// parsed is a definition with its first flaw.
+type parsed struct {
+	Definition
+	err error
+}
+
+func parse(text string) parsed {
+	d, flaws := Registry{settings: config.Defaults()}.Parse("file.md", text)
+	return parsed{d, (&entry{flaws: flaws}).err()}
+}
 
 // withKeys reads a definition whose third line is its description and whose fourth starts the given keys.
-func withKeys(keys string) entry {
+func withKeys(keys string) parsed {
 	return parse("---\nname: probe\ndescription: Probes.\n" + keys + "\n---\nProbe it.\n")
 }
 
 func TestKeysAreReadInSnakeKebabOrCamelCase(t *testing.T) {
 	e := withKeys("context-window: 8k\nmaxTurns: '5'\nthinking_level: low\nTemperature: 0.1\ncolor: Cyan\nmodel: ollama/qwen3:8b\ntools: []")
 	require.NoError(t, e.err)
-	assert.Equal(t, Definition{
-		Name: "probe", Description: "Probes.", Instructions: "Probe it.", Tools: []string{}, Model: "qwen3:8b", ContextWindow: 8192,
-		MaxTurns: 5, Temperature: new(0.1), Effort: llm.EffortLow, Color: "teal", Path: "file.md",
-	}, e.Definition)
+	assert.Equal(t, Keys{
+		Name: "probe", Description: "Probes.", Instructions: "Probe it.", Tools: &[]string{}, Model: []string{"ollama/qwen3:8b"},
+		ContextWindow: 8192, MaxTurns: 5, Temperature: new(0.1), ThinkingLevel: "low", Color: "teal",
+	}, e.Written)
+	assert.Equal(t, []any{"qwen3:8b", config.Window(8192), 5, new(0.1), llm.EffortLow, "teal"},
+		[]any{e.Models.First().Name, e.ContextWindow, e.MaxTurns, e.Temperature, e.Effort, e.Color})
 }
 
 func TestToolListsAreBoundaries(t *testing.T) {
-	const all = "read ls glob grep edit write bash current_time"
+	const all = "read ls glob grep edit write bash lsp current_time skill"
 	for keys, tools := range map[string]string{
 		"":                                      all,
 		"tools: *":                              all,
@@ -39,20 +50,20 @@ func TestToolListsAreBoundaries(t *testing.T) {
 		"tools:\n  bash:false":                  "",
 		"tools: {read: false, bash: false}":     "",
 		"tools: none":                           "",
-		"tools: WebSearch":                      "",
+		"tools: WebSearch, TodoWrite":           "web_search",
 		"tools: Grep, Read, MultiEdit":          "read grep edit",
 		"tools: Read Grep":                      "read grep",
 		"tools:Read":                            "read",
 		"tools:\n\t- read_file\n\t- execute":    "read bash",
 		"allowed-tools: Read, Bash(git diff:*)": "read",
 		"tools: {read: true, bash: false}":      "read",
-		"tools: {write: false, edit: no, bash: false}":  "read ls glob grep current_time",
+		"tools: {write: false, edit: no, bash: false}":  "read ls glob grep lsp current_time skill",
 		"tools: {'*': false}":                           "",
-		"disallowedTools: Write, Edit, Bash(rm:*)":      "read ls glob grep current_time",
+		"disallowedTools: Write, Edit, Bash(rm:*)":      "read ls glob grep lsp current_time skill",
 		"disallowedTools: Bash\ntools: read, bash":      "read",
-		"permissionMode: plan":                          "read ls glob grep current_time",
+		"permissionMode: plan":                          "read ls glob grep lsp current_time skill",
 		"readonly: true\ntools: read, edit":             "read",
-		"permission:\n  edit: deny\n  bash: {'*': ask}": "read ls glob grep bash current_time",
+		"permission:\n  edit: deny\n  bash: {'*': ask}": "read ls glob grep bash lsp current_time skill",
 	} {
 		e := withKeys(keys)
 		if assert.NoError(t, e.err, keys) {
@@ -106,16 +117,15 @@ func TestInvalidYAMLThatIsPlainToAPersonKeepsItsLimits(t *testing.T) {
 
 func TestWhatDoesNotApplyIsNoted(t *testing.T) {
 	for keys, note := range map[string]string{
-		"tools: Read, WebFetch, grpe":       "WebFetch, grpe (did you mean grep?)",
-		"model: sonnet":                     "sonnet is not one of Ollama's",
-		"model: Claude Sonnet 4.5":          "is not one of Ollama's",
-		"model: inherit":                    "uses the lead's",
-		"max_trns: 3":                       "did you mean max_turns?",
-		"mcp-servers:\n  git: {tools: [a]}": "runs without git",
+		"tools: Read, TodoWrite, grpe": "TodoWrite, grpe (did you mean grep?)",
+		"model: sonnet":                "sonnet is not one of Ollama's",
+		"model: Claude Sonnet 4.5":     "is not one of Ollama's",
+		"model: '@review'":             "The role @review has no model. So this agent uses the lead's",
+		"max_trns: 3":                  "did you mean max_turns?",
 	} {
 		e := withKeys(keys)
 		require.NoError(t, e.err, keys)
-		assert.Empty(t, e.Model, keys)
+		assert.Empty(t, e.Models.Models, keys)
 		assert.Contains(t, strings.Join(e.Notes, "\n"), note)
 	}
 }
@@ -125,7 +135,7 @@ func TestLocalModelsAreNotTakenForCloudOnes(t *testing.T) {
 		"gpt-oss": "gpt-oss", "gemma3": "gemma3", "claude-mine:latest": "claude-mine:latest", "mine:high": "mine:high",
 		"[opus, 'qwen3:8b:high']": "qwen3:8b", "hf.co/google/x-GGUF:Q4_K_M": "hf.co/google/x-GGUF:Q4_K_M",
 	} {
-		assert.Equal(t, model, withKeys("model: "+written).Model)
+		assert.Equal(t, model, withKeys("model: "+written).Models.First().Name)
 	}
 }
 

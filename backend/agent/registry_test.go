@@ -14,14 +14,17 @@ import (
 
 // user is a user's home folder, which holds Drover's home and a project.
 type user struct {
-	t    *testing.T
+	t    testing.TB
 	path string
 }
 
-func newUser(t *testing.T) user {
+func newUser(t testing.TB) user {
 	u := user{t, t.TempDir()}
 	t.Setenv("HOME", u.path)
 	t.Setenv("USERPROFILE", u.path)
+	for _, name := range []string{"OMP_PROFILE", "PI_CONFIG_DIR", "CLAUDE_CONFIG_DIR"} {
+		t.Setenv(name, "")
+	}
 	u.write("project/README.md", "")
 	return u
 }
@@ -34,7 +37,18 @@ func (u user) write(name, text string) string {
 }
 
 func (u user) load() Registry {
-	return Load(filepath.Join(u.path, ".drover"), filepath.Join(u.path, "project"), config.Defaults())
+	settings, _ := config.Load(u.home()) // some tests break the file
+	return Load(u.home(), u.project(), settings)
+}
+
+func (u user) home() string { return filepath.Join(u.path, ".drover") }
+
+func (u user) project() string { return filepath.Join(u.path, "project") }
+
+func (u user) find(name string) Definition {
+	d, err := u.load().Lookup(name)
+	require.NoError(u.t, err)
+	return d
 }
 
 const (
@@ -45,11 +59,10 @@ const (
 func TestTheBuiltInsLoadAndAreShort(t *testing.T) {
 	registry := newUser(t).load()
 	assert.Empty(t, registry.Broken)
-	require.Len(t, registry.Agents, 5)
+	require.Len(t, registry.Agents, 9)
 	for _, d := range registry.Agents {
 		assert.True(t, d.BuiltIn)
 		assert.Empty(t, d.Notes)
-		assert.Equal(t, 30, d.MaxTurns)
 		assert.LessOrEqual(t, len(strings.Fields(d.Description)), 16, d.Name)
 		assert.LessOrEqual(t, len(strings.Fields(d.Instructions)), 60, d.Name)
 	}
@@ -61,9 +74,13 @@ func TestTheFirstDefinitionOfANameWins(t *testing.T) {
 		source     Source
 		name, text string
 	}{
+		{FromPlugin, ".drover/plugins/kit/agents/explorer.md", explorerFile},
 		{FromOllamaAgent, ".ollama-agent/settings.yaml", explorerList},
+		{FromOmp, ".omp/agent/agents/explorer.md", explorerFile},
 		{FromSettings, ".drover/settings.yaml", explorerList},
 		{FromHome, ".drover/agents/mine/Explorer.MD", "\uFEFF\r\n" + strings.ReplaceAll(explorerFile, "\n", "\r\n")},
+		{FromProxyAI, "project/.proxyai/settings.json", `{"subagents": [{"id": 1, "title": "Explorer", "objective": "Look.", "tools": []}]}`},
+		{FromProjectOmp, "project/.omp/agents/explorer.md", explorerFile},
 		{FromProject, "project/.drover/agents/any.md", explorerFile},
 	} {
 		u.write(place.name, place.text)
@@ -71,6 +88,7 @@ func TestTheFirstDefinitionOfANameWins(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, place.source, d.Source)
 		assert.Len(t, d.Hides, hidden+1)
+		assert.Equal(t, strings.HasPrefix(place.name, "project/"), d.InProject)
 	}
 }
 
@@ -81,7 +99,7 @@ func TestAListedAgentHasItsPromptRenderedAndItsServersNamed(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, "You are explorer.", d.Instructions)
 	assert.Equal(t, config.MaxWindow, d.ContextWindow)
-	assert.Equal(t, []string{"git"}, d.MCPServers)
+	assert.Equal(t, []string{"git"}, d.ServerNames())
 	assert.Equal(t, defaultTools, d.Tools)
 }
 
@@ -97,7 +115,7 @@ func TestABrokenDefinitionKeepsItsNameAndAffectsNoOther(t *testing.T) {
 		registry := u.load()
 		_, err := registry.Find("explorer")
 		require.ErrorContains(t, err, filepath.Base(name)+", line ")
-		assert.Len(t, registry.Agents, 4)
+		assert.Len(t, registry.Agents, 8)
 		assert.Len(t, registry.Broken, 1)
 	}
 }
@@ -128,5 +146,5 @@ func TestAProjectCannotLinkToAFileOutsideIt(t *testing.T) {
 func TestAnUnknownNameListsTheKnownOnes(t *testing.T) {
 	_, err := newUser(t).load().Find("explorr")
 	assert.EqualError(t, err, `There is no agent named "explorr". Did you mean explorer? The agents are: `+
-		`explorer, code-reviewer, implementer, summarizer, general-purpose.`)
+		`explorer, code-reviewer, implementer, summarizer, researcher, general-purpose, antagonist, verifier, synthesizer.`)
 }

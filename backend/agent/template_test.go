@@ -8,10 +8,11 @@ import (
 
 	"drover/backend/config"
 	"drover/backend/config/document"
+	"drover/backend/mcpconfig"
 )
 
 var probeScope = variables(
-	Definition{Name: "probe", Description: "tester", Tools: []string{"read", "ls"}, MCPServers: []string{"git", "db"}},
+	Definition{Name: "probe", Description: "tester", Tools: []string{"read", "ls"}, MCP: mcpconfig.Access{Own: []mcpconfig.Server{{Name: "git"}, {Name: "db"}}}},
 	config.Model{Name: "qwen3:8b", EffortWord: "max", ContextWindow: 16384},
 )
 
