@@ -15,6 +15,7 @@ import (
 	"drover/backend/config"
 	"drover/backend/engine"
 	"drover/backend/feed"
+	"drover/backend/hosts"
 	"drover/backend/llm"
 	"drover/backend/llm/ollama"
 	"drover/backend/llm/ollamatest"
@@ -67,7 +68,8 @@ func (r *rig) open() {
 		Host: func(settings config.Settings, _ []string) llm.Host {
 			return ollama.New(cmp.Or(settings.Model.BaseURL, r.ollama.URL))
 		},
-		Tools: func(mode policy.Mode) []tool.Tool { return append(builtin.Tools(r.home, mode), r.extraTools...) },
+		NamedHost: hosts.Named,
+		Tools:     func(mode policy.Mode) []tool.Tool { return append(builtin.Tools(r.home, mode), r.extraTools...) },
 	})
 	require.NoError(r, err)
 }

@@ -36,6 +36,8 @@ func (h *Host) explain(ctx context.Context, model string, err error) error {
 	status, said, codes, answered := h.refusal(err)
 	_, unsent := errors.AsType[*url.Error](err)
 	switch all := said + " " + codes; {
+	case errors.Is(err, errRedirect):
+		return h.stranger()
 	case unsent, errors.Is(err, context.DeadlineExceeded):
 		return llm.Fail(llm.ErrUnreachable, "The host %s is not answering at %s (%v). Check that it runs, and its address under Hosts in Settings.",
 			h.Name(), h.URL(), cmp.Or(errors.Unwrap(err), err))
@@ -53,7 +55,7 @@ func (h *Host) explain(ctx context.Context, model string, err error) error {
 		return llm.Fail(llm.ErrOverflow, "The request does not fit the context window of %s on %s. Start a new chat, or give the server a larger window.", model, h.Name())
 	case model != "" && missingText.MatchString(all):
 		return h.missing(model)
-	case status == http.StatusNotFound, status/100 == 3:
+	case status == http.StatusNotFound:
 		return h.stranger()
 	default:
 		return llm.Fail(errRefused, "The host %s reported an error: %s.", h.Name(), said)

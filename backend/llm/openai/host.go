@@ -24,7 +24,9 @@ const (
 )
 
 // client follows no redirect, which would take the key and the conversation to an address that the user never gave.
-var client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+var client = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return errRedirect }}
+
+var errRedirect = errors.New("the server redirects")
 
 // Host is one server.
 type Host struct {
