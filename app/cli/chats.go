@@ -14,13 +14,13 @@ import (
 )
 
 func chatsCommand() *cobra.Command {
-	return group("chats", "List, search, show, export and delete chats",
+	return group("chats", "List, search, show, export and delete chats", append(changeCommands(),
 		withJSON(&cobra.Command{Use: "search WORDS...", Short: "Find the chats that hold all of the words", Args: cobra.MinimumNArgs(1), RunE: withClient(searchChats)}),
 		&cobra.Command{Use: "export ID", Short: "Print a chat as Markdown", Args: cobra.ExactArgs(1), RunE: withClient(exportChat)},
 		withJSON(&cobra.Command{Use: "list", Short: "List chats, newest first", Args: cobra.NoArgs, RunE: withClient(listChats)}),
 		withJSON(&cobra.Command{Use: "show ID", Short: "Print a chat with its subagents' work", Args: cobra.ExactArgs(1), RunE: withClient(showChat)}),
 		&cobra.Command{Use: "delete ID...", Short: "Stop chats and erase them", Args: cobra.MinimumNArgs(1), RunE: withClient(deleteChats)},
-	)
+	)...)
 }
 
 func listChats(cmd *cobra.Command, engine *client.Client, _ []string) error {

@@ -20,14 +20,12 @@ import (
 	"drover/backend/workspace"
 )
 
-// visibleRepository leaves out a repository of the user's whole home, whose history is not the project's.
-func visibleRepository(root string) (workspace.Repository, bool) {
-	repository, found := workspace.FindRepository(root)
-	if !found || repository.Root == root {
-		return repository, found
+func visibleRepository(dir string) (workspace.Repository, bool) {
+	folder, err := workspace.Open(dir)
+	if err != nil {
+		return workspace.Repository{}, false
 	}
-	_, isProject := workspace.Default(repository.Root)
-	return repository, isProject
+	return folder.Repository()
 }
 
 // aroundWorkspace returns what git needs from outside root, when that is a subfolder or a linked worktree.

@@ -14,6 +14,7 @@ import (
 
 	"drover/backend/shellenv"
 	"drover/backend/workspace"
+	"drover/backend/worktree"
 )
 
 // layout is what a command sees, in terms that every sandbox can express. Each list of paths overrides those above it.
@@ -51,6 +52,9 @@ func arrange(ctx context.Context, command Command) (l layout, guarded workspace.
 		}
 	}
 	environ, origin, shown := shellenv.Merged(command.Environ), command.Workspace.Root(), command.Shown
+	if tree, isCopy := worktree.Holding(command.Home, origin); isCopy {
+		origin, shown = tree.Origin, slices.Concat(shown, tree.Borrowed())
+	}
 	l = layout{
 		dir: command.Workspace.Root(), network: command.Network, userHome: userHome(environ),
 		project: []string{ws.Root()}, projectWritable: command.Access != ReadOnly, standIns: map[string]string{},

@@ -26,6 +26,7 @@ import (
 	"drover/backend/tool"
 	"drover/backend/tool/tooltest"
 	"drover/backend/workspace"
+	"drover/backend/worktree"
 )
 
 // newProject is a repository in auto, for a test that runs beside the others.
@@ -152,6 +153,24 @@ func TestACargoProjectBuildsAndTests(t *testing.T) {
 		"greeting/src/lib.rs": `pub const TEXT: &str = "hello";`,
 	})
 	assert.Contains(t, b.succeeds("cargo test --lib"), "1 passed")
+}
+
+func TestAWorktreeHasGitAndTheProjectsDependenciesButNotItsSources(t *testing.T) {
+	b := newProject(t, tooltest.Files{
+		".gitignore": "node_modules/\n", "main.js": `console.log(require("greeting"))`, "node_modules/greeting/index.js": `module.exports = "hello"`,
+	})
+	home, project := t.TempDir(), b.Env.Workspace.Root()
+	b.bash = Bash(home, sandbox.Status())
+	b.succeeds(`touch "$XDG_CACHE_HOME/warm"`)
+	tree, err := worktree.Ensure(t.Context(), home, "chat", "run", b.Env.Workspace)
+	require.NoError(t, err)
+	b.Env.Workspace, err = workspace.Open(tree.Counterpart(project))
+	require.NoError(t, err)
+
+	assert.Equal(t, "hello\n?? new.txt", b.succeeds(`node main.js && test -e "$XDG_CACHE_HOME/warm" && touch new.txt && git status --short`))
+	assert.True(t, b.unasked("cat "+project+"/main.js").Failed)
+	assert.True(t, b.unasked("touch node_modules/greeting/new.js").Failed)
+	assert.NoFileExists(t, filepath.Join(project, "node_modules/greeting/new.js"))
 }
 
 func TestTheUsersMirrorsAreUsedWithoutTheirCredentials(t *testing.T) {

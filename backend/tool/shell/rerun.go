@@ -91,7 +91,7 @@ func (a attempt) withWhatItLacked(output string, exitCode int) (next attempt, la
 		refusals += linesWith(output, []string{"operation not permitted"})
 	}
 	wantedToDownload := (exitCode != 0 || refusals != "") && downloadSymptoms.MatchString(output)
-	wasRefused := exitCode != 0 && linesWith(output, refusedSymptoms) != ""
+	wasRefused := (exitCode != 0 || a.script.hidesErrors) && linesWith(output, refusedSymptoms) != ""
 	switch access := a.command.Access; {
 	case !a.command.Network && (linesWith(output, networkSymptoms) != "" || wantedToDownload || wasRefused):
 		a.command.Network, a.command.Access = true, max(access, sandbox.Writable)
