@@ -20,7 +20,7 @@ func (l *Library) Tools(home string) []tool.Tool {
 	mayAdd := func(env tool.Env) bool { return !env.Incognito && env.Mode != policy.ReadOnly }
 	return []tool.Tool{
 		conditional{l.recallTool(), hasMemories}, conditional{l.listTool(), hasMemories},
-		conditional{l.rememberTool(), mayAdd},
+		conditional{l.rememberTool(), mayAdd}, conditional{l.ingestTool(home), mayAdd},
 	}
 }
 
