@@ -46,7 +46,7 @@ func (l layout) placeholder() string { return filepath.Join(l.scratch, "placehol
 func arrange(ctx context.Context, command Command) (l layout, guarded workspace.Guarded, err error) {
 	ws := command.Workspace
 	repository, inGit := visibleRepository(ws.Root())
-	if inGit && command.Access == Unprotected {
+	if inGit && command.Access == Unprotected && repository.Root != ws.Root() {
 		if ws, err = workspace.Open(repository.Root); err != nil {
 			return l, guarded, err
 		}
@@ -63,8 +63,12 @@ func arrange(ctx context.Context, command Command) (l layout, guarded workspace.
 	if err != nil {
 		return l, guarded, err
 	}
-	if guarded, err = ws.Guarding(droverHome).Guarded(ctx); err != nil {
-		return l, guarded, err
+	for _, folder := range slices.Compact([]*workspace.Workspace{command.Workspace, ws}) { // Only the first knows what the project withholds.
+		found, err := folder.Guarding(droverHome).Guarded(ctx)
+		if err != nil {
+			return l, guarded, err
+		}
+		guarded.Secret, guarded.Protected = append(guarded.Secret, found.Secret...), append(guarded.Protected, found.Protected...)
 	}
 	l.environ = unattended(shellenv.Clean(append(goSettings(environ, l.userHome), environ...)))
 	l.environ = append(append(l.environ, registrySettings(environ, l.userHome, origin)...), "HOME="+l.userHome)

@@ -12,6 +12,7 @@ import (
 
 	"drover/backend/policy"
 	"drover/backend/sandbox"
+	"drover/backend/skill"
 	"drover/backend/tool"
 )
 
@@ -69,6 +70,7 @@ func firstAttempt(ctx context.Context, home string, confinement sandbox.Availabi
 		command: sandbox.Command{Script: args.Command, Workspace: env.Workspace, Environ: env.Environ, Home: home, Network: args.Network},
 		script:  examine(args.Command), rules: rulesFor(args.Command), env: env, confinement: confinement, timeout: timeLimit(args.Timeout),
 	}
+	a.command.Shown = skill.Folders(home, cmp.Or(env.Project, env.Workspace.Root()))
 	switch {
 	case a.script.writesGit:
 		a.command.Access = sandbox.Unprotected

@@ -237,6 +237,26 @@ func TestDroversHomeIsHiddenEvenInsideTheWorkspace(t *testing.T) {
 	assert.NoFileExists(t, b.Path("state/new"))
 }
 
+func TestASkillsScriptsCanBeRunButNotChanged(t *testing.T) {
+	b := newBench(t, policy.Auto, tooltest.Files{"../state/skills/greet/run.sh": "echo hello", "../state/settings.yaml": "hush"})
+	b.bash = Bash(b.Path("../state"), sandbox.Status())
+	assert.Contains(t, b.succeeds("sh "+b.Path("../state/skills/greet/run.sh")), "hello")
+	assert.NotContains(t, b.unasked("cat ../state/*.yaml; touch ../state/skills/new").Text, "hush")
+	assert.NoFileExists(t, b.Path("../state/skills/new"))
+}
+
+func TestWhatAProjectWithholdsStaysHiddenFromACommandThatMayChangeGit(t *testing.T) {
+	b := newBench(t, policy.Auto, tooltest.Files{"app/a.txt": "plain"})
+	b.Commit()
+	b.Write(tooltest.Files{"app/private.txt": "hush"})
+	app, err := workspace.Open(b.Path("app"))
+	require.NoError(t, err)
+	b.Env.Workspace = app.Withholding([]string{"private.txt"}, nil)
+	text := b.Run(b.plan("git add a.txt && cat *.txt")).Text
+	assert.Contains(t, text, "plain")
+	assert.NotContains(t, text, "hush")
+}
+
 func TestNamingASecretFileAsksAndThenShowsOnlyThatOne(t *testing.T) {
 	b := newBench(t, policy.Auto, tooltest.Files{".env": "first\n", ".env.local": "second\n"})
 	plan := b.plan("cat .env .env.l*")
