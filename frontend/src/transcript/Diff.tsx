@@ -5,6 +5,7 @@ import { diffLines } from "./diffLines";
 const looks = {
   kept: { sign: "", style: "text-muted" },
   note: { sign: "", style: "text-muted italic" },
+  file: { sign: "", style: "font-semibold" },
   added: { sign: "+", style: "bg-good/15" },
   removed: { sign: "−", style: "bg-bad/15" },
 };
@@ -26,10 +27,14 @@ export const Diff = memo(function Diff({ diff }: { diff: string }) {
 
 export const DiffStat = memo(function DiffStat({ diff }: { diff: string }) {
   const kinds = diffLines(diff).map((line) => line.kind);
+  const count = (wanted: string) => kinds.filter((kind) => kind === wanted).length;
+  return <LineCounts added={count("added")} removed={count("removed")} />;
+});
+
+export function LineCounts({ added, removed }: { added: number; removed: number }) {
   return (
     <span className="shrink-0 text-xs tabular-nums">
-      <span className="text-good">+{kinds.filter((kind) => kind === "added").length}</span>{" "}
-      <span className="text-bad">−{kinds.filter((kind) => kind === "removed").length}</span>
+      <span className="text-good">+{added}</span> <span className="text-bad">−{removed}</span>
     </span>
   );
-});
+}

@@ -28,6 +28,11 @@ describe("diffLines", () => {
     expect(rows.map((row) => row.number)).toEqual([1, 1, undefined, 40, 40]);
   });
 
+  it("names each file where there are several", () => {
+    const rows = diffLines(`${header}@@ -1 +1 @@\n-a\n+b\n--- a/old.sql\n+++ /dev/null\n@@ -1 +0,0 @@\n-c\n`);
+    expect(rows.map((row) => row.text)).toEqual(["q.sql", "a", "b", "old.sql", "c"]);
+  });
+
   it("shows all of a diff that it cannot parse", () => {
     const cut = `${header}@@ -1,9 +1,9 @@\n-a\n+b\n[cut here]`;
     expect(

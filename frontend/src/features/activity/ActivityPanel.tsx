@@ -1,11 +1,13 @@
 import clsx from "clsx";
 import { Bot, X } from "lucide-react";
+import { Tabs } from "radix-ui";
 import type { KeyboardEvent } from "react";
 import { EmptyState, IconButton } from "@/ui";
+import { ChangesTab, NoChanges } from "../changes/ChangesTab";
 import { useChat } from "../chat/useChat";
 import { focusComposer } from "../composer/focus";
 import { Pane } from "./Pane";
-import { setPanelOpen, usePanel } from "./panel";
+import { setPanelOpen, showTab, type Tab, usePanel } from "./panel";
 
 function close() {
   setPanelOpen(false);
@@ -22,8 +24,55 @@ function closeOnEscape(event: KeyboardEvent) {
   close();
 }
 
-/** A pane for each subagent of the chat, newest first. Panes never change places, which would lose their scroll. */
+const tabs: Tab[] = ["Panes", "Changes"];
+
 export function ActivityPanel({ overlay }: { overlay: boolean }) {
+  const chatId = useChat(({ chat }) => chat.id);
+  const waiting = useChat(({ changes }) => Object.values(changes.runs ?? {}).includes("waiting"));
+  const shown = usePanel((panel) => panel.tab);
+  const content = {
+    Panes: <Panes />,
+    Timeline: null,
+    Changes: chatId ? <ChangesTab chatId={chatId} /> : <NoChanges />,
+  };
+  return (
+    <Tabs.Root asChild value={shown} onValueChange={(tab) => showTab(tab as Tab)}>
+    <aside
+      ref={overlay ? takeFocus : undefined}
+      tabIndex={-1}
+      aria-label="Activity"
+      onKeyDown={overlay ? closeOnEscape : undefined}
+      className={clsx(
+        "flex shrink-0 flex-col border-l bg-sidebar outline-none",
+        overlay ? "absolute inset-y-0 right-0 z-30 w-100 shadow-2xl" : "w-[clamp(360px,29.2vw,560px)]",
+      )}
+    >
+      <div className="flex h-[46px] shrink-0 items-center gap-2 border-b px-4">
+        <h2 className="mr-auto font-semibold">Activity</h2>
+        <Tabs.List aria-label="Activity" className="flex gap-1.5">
+          {tabs.map((tab) => (
+            <Tabs.Trigger
+              key={tab}
+              value={tab}
+              className="flex h-6 items-center gap-1.5 rounded-md border px-2 text-xs text-muted hover:text-ink aria-selected:bg-fill aria-selected:text-ink"
+            >
+              {tab}
+              {tab === "Changes" && waiting && <span role="img" aria-label="wait to be applied" className="size-1.5 rounded-full bg-accent" />}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        {overlay && <IconButton icon={X} label="Close Activity" onClick={close} />}
+      </div>
+      <Tabs.Content key={shown} value={shown} className="flex min-h-0 flex-1 flex-col gap-2.5 overflow-y-auto p-3 -outline-offset-2">
+        {content[shown]}
+      </Tabs.Content>
+    </aside>
+    </Tabs.Root>
+  );
+}
+
+/** A pane for each subagent of the chat, newest first. Panes never change places, which would lose their scroll. */
+function Panes() {
   const chat = useChat((state) => state);
   const unfolded = usePanel((panel) => panel.unfolded);
   const runs =
@@ -36,38 +85,14 @@ export function ActivityPanel({ overlay }: { overlay: boolean }) {
     .toSorted((a, b) => Date.parse(b.ended_at ?? "") - Date.parse(a.ended_at ?? ""))[0];
   const openRuns = runs.filter((run) => unfolded[run.id] ?? (run.status === "running" || run === lastToFinish));
 
-  return (
-    <aside
-      ref={overlay ? takeFocus : undefined}
-      tabIndex={-1}
-      aria-label="Activity"
-      onKeyDown={overlay ? closeOnEscape : undefined}
-      className={clsx(
-        "flex shrink-0 flex-col border-l bg-sidebar outline-none",
-        overlay ? "absolute inset-y-0 right-0 z-30 w-100 shadow-2xl" : "w-[clamp(360px,29.2vw,560px)]",
-      )}
-    >
-      <div className="flex h-[46px] shrink-0 items-center justify-between border-b px-4">
-        <h2 className="font-semibold">Activity</h2>
-        {overlay && <IconButton icon={X} label="Close Activity" onClick={close} />}
-      </div>
-      <div className="flex min-h-0 flex-1 flex-col gap-2.5 overflow-y-auto p-3">
-        {chat &&
-          runs.map((run) => (
-            <Pane
-              key={run.id}
-              chatId={chat.chat.id}
-              run={run}
-              open={openRuns.includes(run)}
-              alone={openRuns.length === 1}
-            />
-          ))}
-        {runs.length === 0 && (
-          <EmptyState icon={Bot} title="No subagent yet">
-            When Drover hands work to a subagent, you can watch each of its steps here.
-          </EmptyState>
-        )}
-      </div>
-    </aside>
-  );
+  if (!chat || runs.length === 0) {
+    return (
+      <EmptyState icon={Bot} title="No subagent yet">
+        When Drover hands work to a subagent, you can watch each of its steps here.
+      </EmptyState>
+    );
+  }
+  return runs.map((run) => (
+    <Pane key={run.id} chatId={chat.chat.id} run={run} open={openRuns.includes(run)} alone={openRuns.length === 1} />
+  ));
 }

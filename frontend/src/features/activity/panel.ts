@@ -2,13 +2,15 @@ import { useSyncExternalStore } from "react";
 import { create } from "zustand";
 import { useChat } from "../chat/useChat";
 
-/** What the user has asked of the Activity panel in the open chat. Where they have not asked, the defaults hold. */
-type Wishes = { open?: boolean; unfolded: Record<string, boolean> };
+export type Tab = "Panes" | "Timeline" | "Changes";
 
-export const usePanel = create<Wishes>(() => ({ unfolded: {} }));
+/** What the user has asked of the Activity panel in the open chat. Where they have not asked, the defaults hold. */
+type Wishes = { open?: boolean; tab: Tab; sought?: string; unfolded: Record<string, boolean> };
+
+export const usePanel = create<Wishes>(() => ({ tab: "Panes", unfolded: {} }));
 
 export function resetPanel() {
-  usePanel.setState({ open: undefined, unfolded: {} });
+  usePanel.setState({ open: undefined, tab: "Panes", unfolded: {} });
 }
 
 export function setPanelOpen(open: boolean) {
@@ -21,8 +23,17 @@ export function setUnfolded(run: string, value: boolean) {
 
 export const paneId = (run: string) => `pane-${run}`;
 
+export function showTab(tab: Tab) {
+  usePanel.setState({ open: true, tab });
+}
+
+/** Opens the Changes tab. The run's card takes the focus when it has loaded. */
+export function showChanges(run: string) {
+  usePanel.setState({ open: true, tab: "Changes", sought: run });
+}
+
 export function showPane(run: string) {
-  setPanelOpen(true);
+  showTab("Panes");
   setUnfolded(run, true);
   requestAnimationFrame(() => document.getElementById(paneId(run))?.focus());
 }
