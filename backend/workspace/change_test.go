@@ -44,9 +44,7 @@ func TestUndoFromTheStoredFormRestoresEveryByte(t *testing.T) {
 		var loaded []workspace.Change
 		require.NoError(t, json.Unmarshal(stored, &loaded))
 
-		kept, err := b.Env.Workspace.Undo(loaded)
-		require.NoError(t, err)
-		require.Empty(t, kept)
+		require.Empty(t, undo(b, loaded...))
 		require.Equal(t, original, b.Content("f"))
 	})
 }
@@ -58,8 +56,7 @@ func TestUndoRestoresAFileThatChangedInHundredsOfPlaces(t *testing.T) {
 		fmt.Fprintln(&after, i+i%3)
 	}
 	b := tooltest.New(t, files{"f": after.String()})
-	_, err := b.Env.Workspace.Undo([]workspace.Change{change("f", before.String(), after.String())})
-	require.NoError(t, err)
+	require.Empty(t, undo(b, change("f", before.String(), after.String())))
 	assert.Equal(t, before.String(), b.Content("f"))
 }
 

@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	tree      = `(?:git[ -])?work[ -]?tree\b`
+	tree      = `(?:git(?: |-))?work(?: |-)?tree\b`
 	apart     = `(?:(?:isolated|separate|new|fresh|temporary|scratch|throwaway|dedicated),? )+`
 	placement = `\b(?:in|inside|on|use|using|with) `
 )
@@ -14,7 +14,7 @@ const (
 var (
 	// A bare "in a worktree" counts only where it must be about the work. Elsewhere it may be about the project.
 	request = regexp.MustCompile(strings.ReplaceAll(`(?i)(`+placement+`(?:(?:an? )?`+apart+`|(?:its|your|their) own (?:`+apart+`)?)`+tree+`)`+
-		`|(?:^|[.,;:(]\s*|\b(?:it|this|that|work|working) )(`+placement+`a `+tree+`)`, ` `, `\s`))
+		`|(?:^|[.,;:(]\s*|\b(?:it|this|that|work|working) )(`+placement+`a `+tree+`)`, ` `, `\s+`))
 	// notAsking matches the start of a sentence that forbids a worktree or asks about one.
 	notAsking = regexp.MustCompile(`(?i)(?:^|[.!?\n]\s+)(?:how|what|why|when|where|does|is|are|explain)\b[^.!?\n]*$` +
 		`|(?:\b(?:not|never|no need|without|rather than|instead of)|n['’]t)(?:\s+\w+){0,3}\s+$`)
