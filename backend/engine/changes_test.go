@@ -135,13 +135,13 @@ func TestTheLeadsModelHearsOfAnUndoOnceAndKeepsItsPrefix(t *testing.T) {
 func TestNothingIsUndoneUnderARunAtWork(t *testing.T) {
 	r := newRig(t)
 	held := saying("Done.")
-	held.Hold = ollamatest.NewGate()
+	held.Gate = ollamatest.NewGate()
 	r.ollama.Queue(raisingLimit, held)
 	message := r.start("Raise the limit")
 	r.until(func(u *view.ChatUpdate) bool { return len(u.Changes.Runs) > 0 })
 	_, err := r.Undo(r.chat, engine.Scope{}, engine.Choice{})
 	require.ErrorContains(t, err, "still at work")
-	held.Hold.Open()
+	held.Gate.Release()
 	r.end(message)
 }
 
@@ -188,12 +188,12 @@ func TestOutsideGitUndoSaysThatItDoesNotCoverACommand(t *testing.T) {
 func TestASubagentCannotOverwriteWhatChangedSinceItRead(t *testing.T) {
 	r := newRig(t)
 	overwriting := calling("write", `{"path":"shop/tax.py","content":"VAT_RATE = 0.3\n"}`)
-	overwriting.Hold = ollamatest.NewGate()
+	overwriting.Gate = ollamatest.NewGate()
 	r.ollama.Queue(overwriting, saying("I could not."))
 	message := r.start("@implementer rewrite shop/tax.py")
-	<-overwriting.Hold.Reached()
+	<-overwriting.Gate.Reached()
 	require.NoError(t, os.WriteFile(filepath.Join(r.dir, "shop/tax.py"), []byte("the user's\n"), 0o644))
-	overwriting.Hold.Open()
+	overwriting.Gate.Release()
 	assert.Equal(t, "partial", r.end(message).Status)
 	assert.Equal(t, "the user's\n", r.read("shop/tax.py"))
 	assert.Empty(t, r.changed())

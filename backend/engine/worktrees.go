@@ -169,6 +169,7 @@ func (e *Engine) Discard(ctx context.Context, id, runID string) error {
 }
 
 func (e *Engine) removeWorktree(c *chat, owner string, discarded []string) error {
+	c.stopCommandsIf(func(left *command) bool { return c.runs[left.run].Journal.Place.Worktree == owner })
 	c.force(entry{owner, run.WorktreeRemoved{Discarded: discarded}})
 	if err := worktree.Remove(e.options.Home, c.id, owner); err != nil {
 		return fmt.Errorf("Some of the worktree could not be deleted (%w). Deleting the chat tries again.", err)

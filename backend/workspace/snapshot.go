@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"drover/backend/git"
@@ -120,18 +122,30 @@ func (s *snapshot) readIndex(ctx context.Context, root string) error {
 	return err
 }
 
-// survey stamps the given files, and any others that are neither ignored nor installed dependencies.
+// survey stamps the given files, and any others that are neither ignored nor installed dependencies. Unlike Files it
+// includes every symlink, and what agents cannot see.
 func (w *Workspace) survey(ctx context.Context, names []string, isGiven func(name string) bool) ([]string, []stamp, error) {
-	listed, err := w.Files(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	names = append(names, slices.DeleteFunc(listed, func(name string) bool { return isGiven(name) || hasSegment(name, dependencyFolders) })...)
-	if len(names) > maxWatchedFiles || len(listed) >= MaxFiles {
+	var mu sync.Mutex
+	isTooLarge := func() bool { return len(names) > maxWatchedFiles }
+	err := walk(ctx, folder{abs: w.root, rules: rulesAbove(w.root)}, func(dir folder) (below []folder) {
+		entries, rules := dir.entries()
+		mu.Lock()
+		defer mu.Unlock()
+		for _, entry := range entries {
+			switch name := dir.name + entry.Name(); {
+			case !entry.IsDir() && !isGiven(name):
+				names = append(names, name)
+			case entry.IsDir() && dir.holding(entry) != w.home && !slices.Contains(dependencyFolders, entry.Name()):
+				below = append(below, folder{name + "/", dir.holding(entry), rules})
+			}
+		}
+		return below
+	}, isTooLarge)
+	if isTooLarge() {
 		return nil, nil, fmt.Errorf("the folder has more than %d files", maxWatchedFiles)
 	}
 	stamps := make([]stamp, len(names))
-	return names, stamps, inParallel(ctx, len(names), func(i int) { stamps[i] = stampOf(w.abs(names[i])) })
+	return names, stamps, cmp.Or(err, inParallel(ctx, len(names), func(i int) { stamps[i] = stampOf(w.root + separator + names[i]) }))
 }
 
 // recall says what a file holds without reading it, if the last snapshot or git's index can.
@@ -150,7 +164,7 @@ func (s *snapshot) recall(name string, now stamp, last *snapshot) (known, bool) 
 
 func (w *Workspace) learn(name string, file known, entry git.Entry, mayRead bool) known {
 	switch {
-	case w.secret(name):
+	case w.isPrivate(name):
 		file.lost = secretNotKept
 	case file.size > maxKeptFileSize:
 		file.lost = tooLargeToKeep
@@ -169,6 +183,8 @@ func (w *Workspace) learn(name string, file known, entry git.Entry, mayRead bool
 	}
 	return file
 }
+
+func (w *Workspace) isPrivate(name string) bool { return w.secret(name) || w.Withholds(name, false) }
 
 // recover returns the file as the snapshot found it, or says why it cannot.
 func (k known) recover(blobs map[string][]byte) (file File, lost string) {

@@ -51,24 +51,6 @@ func (w *Workspace) PlanUndo(changes []Change) (steps []Step) {
 	return steps
 }
 
-// Undo reverts the changes, given oldest first. It returns the files that it left alone, such as those edited since.
-func (w *Workspace) Undo(changes []Change) (kept []string, err error) {
-	var sure []Step
-	for _, step := range w.PlanUndo(changes) {
-		if step.Refusal != "" || step.Doubt != "" {
-			kept = append(kept, step.Path)
-		} else {
-			sure = append(sure, step)
-		}
-	}
-	for _, step := range w.Take(sure) {
-		if step.Refusal != "" {
-			err = errors.Join(err, errors.New(step.Refusal))
-		}
-	}
-	return kept, err
-}
-
 func (w *Workspace) revert(name string, history []Change) Step {
 	current, err := w.Load(name)
 	step := Step{Path: name, From: current, To: current}

@@ -117,7 +117,7 @@ func (x *Watch) suspects(ctx context.Context) (map[string]stamp, error) {
 func (x *Watch) changesTo(name string, now stamp, blobs map[string][]byte, took time.Duration) (changes []Change) {
 	before, lost := x.before.files[name].recover(blobs)
 	after, err := x.folder.Load(name)
-	isSecret := x.folder.secret(name)
+	isSecret := x.folder.isPrivate(name)
 	if other, meddled := x.others[name]; meddled {
 		if other.found != nil && lost == "" && !isSecret && !before.Same(*other.found) {
 			changes = append(changes, Between(name, before, File{other.found.Exists, other.found.Content, cmp.Or(other.found.Mode, before.Mode)}))

@@ -96,7 +96,7 @@ func TestUndoingAnyCommandsRestoresEveryByteAndMode(t *testing.T) {
 		var changes []workspace.Change
 		for range rapid.IntRange(1, 2).Draw(r, "commands") {
 			script := strings.NewReplacer("$1", name.Draw(r, "first"), "$2", name.Draw(r, "second")).Replace(verb.Draw(r, "verb"))
-			changes = append(changes, watched(t, b, script+"; true")...)
+			changes = append(changes, watched(t, b, "("+script+"); true")...)
 		}
 		require.Empty(r, undo(b, changes...))
 		require.Equal(r, original, picture(r, b.Path(".")))
