@@ -58,6 +58,8 @@ const (
 	OtherFolder Kind = "other-folder"
 	// Recover repeats a call whose outcome is unknown, or lets a job go on after the branch has moved.
 	Recover Kind = "recover"
+	// Gate lets a workflow's step start.
+	Gate Kind = "gate"
 	// ProtectedChange changes what grants rights or runs later: agent files, settings, .git.
 	ProtectedChange Kind = "protected-change"
 )

@@ -14,7 +14,7 @@ func TestTheRightsTable(t *testing.T) {
 		NetworkCommand: {no, ask, ask}, UnconfinedCommand: {no, ask, ask}, ProtectedChange: {no, ask, ask},
 		LastingCommand: {no, ask, ask}, Remember: {no, yes, yes}, ReadingMCP: {yes, yes, yes}, OtherMCP: {no, ask, ask},
 		RemoteModel: {ask, ask, ask}, ProjectProgram: {ask, ask, ask}, OtherFolder: {ask, ask, ask}, Recover: {ask, ask, ask},
-		Web: {ask, ask, ask}, ComposedFetch: {ask, ask, ask}, PrivateFetch: {ask, ask, ask},
+		Web: {ask, ask, ask}, ComposedFetch: {ask, ask, ask}, PrivateFetch: {ask, ask, ask}, Gate: {ask, ask, ask},
 	}
 	assert.Len(t, table, len(want))
 	for kind, verdicts := range want {
@@ -30,7 +30,7 @@ func TestGrantsAndAllowAnswerAnAskButNeverANoOrAProtectedChange(t *testing.T) {
 	for kind, row := range table {
 		for _, mode := range []Mode{ReadOnly, Ask, Auto} {
 			want := row.verdict(mode)
-			if want == NeedsApproval && kind != ProtectedChange && kind != Recover {
+			if want == NeedsApproval && kind != ProtectedChange && kind != Recover && kind != Gate {
 				want = Allow
 			}
 			effects := []Effect{{kind, "x"}}

@@ -38,6 +38,7 @@ var table = map[Kind]row{
 	Remember:           {Deny, Allow, Allow, anyTarget, "add to the project's memory", "remembering"},
 	OtherFolder:        {NeedsApproval, NeedsApproval, NeedsApproval, sameTarget, "let a subagent work outside the workspace", "this folder"},
 	Recover:            {NeedsApproval, NeedsApproval, NeedsApproval, thisCall, "go on with interrupted work", ""},
+	Gate:               {NeedsApproval, NeedsApproval, NeedsApproval, thisCall, "start this step of the workflow", ""},
 	ProtectedChange:    {Deny, NeedsApproval, NeedsApproval, thisCall, "change what grants rights or runs later, such as .git or an agent file", ""},
 }
 
