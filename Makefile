@@ -9,7 +9,7 @@ SHELL := bash
 # Programs that the set-up had to fetch live here, outside the checkout.
 export DROVER_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/drover/tools
 USER_PATH := $(PATH)
-export PATH := $(DROVER_TOOLS)/go/bin:$(DROVER_TOOLS)/node/bin:$(DROVER_TOOLS)/lint/bin:$(PATH)
+export PATH := $(DROVER_TOOLS)/go/bin:$(DROVER_TOOLS)/node/bin:$(DROVER_TOOLS)/lint/bin:$(DROVER_TOOLS)/gopls/bin:$(PATH)
 export CC := $(CC)
 export CXX := $(CXX)
 export CGO_ENABLED := 1
@@ -17,7 +17,8 @@ ifeq ($(shell uname),Darwin)
 export CGO_LDFLAGS += -framework UniformTypeIdentifiers
 endif
 
-TEST_ENV := DROVER_TEST_OLLAMA="$${DROVER_TEST_OLLAMA:-$(DROVER_TOOLS)/ollama-cpu/bin/ollama}"
+TEST_ENV := DROVER_TEST_OLLAMA="$${DROVER_TEST_OLLAMA:-$(DROVER_TOOLS)/ollama-cpu/bin/ollama}" \
+	DROVER_TEST_LLAMA_SERVER="$${DROVER_TEST_LLAMA_SERVER:-$(DROVER_TOOLS)/llama-cpp/bin/llama-server}"
 HEADLESS := build/bin/drover-headless
 PAGE := frontend/dist/index.html
 # Folders are listed too, so that deleting a file rebuilds the page.

@@ -132,6 +132,16 @@ tests_ollama() {
   from_conda ollama-cpu 'ollama=0.24.0=cpu*' "Ollama 0.24.0 (the tests' CPU build)" "Set DROVER_TEST_OLLAMA to an ollama program."
 }
 
+# The real programs that tests put Drover beside.
+tests_peers() {
+  [[ -x ${DROVER_TEST_LLAMA_SERVER:-$tools/llama-cpp/bin/llama-server} ]] ||
+    from_conda llama-cpp 'llama.cpp=9222=cpu*' "llama.cpp 9222 (the tests' CPU build)" "Set DROVER_TEST_LLAMA_SERVER to a llama-server program."
+  if [[ ! -x $tools/gopls/bin/gopls ]]; then
+    say "Installing gopls 0.23.0 into $tools/gopls"
+    GOBIN=$tools/gopls/bin go install golang.org/x/tools/gopls@v0.23.0
+  fi
+}
+
 linters() {
   [[ -x $tools/lint/bin/golangci-lint ]] ||
     from_conda lint golangci-lint=2.12.2 "golangci-lint 2.12.2" "Put it at $tools/lint/bin/golangci-lint, then try again."
@@ -154,6 +164,7 @@ case ${1:-} in
   test)
     building bubblewrap git chromium xvfb xdotool
     tests_ollama
+    tests_peers
     ;;
   lint)
     building shellcheck

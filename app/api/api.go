@@ -12,6 +12,7 @@ import (
 	"drover/backend/check"
 	"drover/backend/engine"
 	"drover/backend/feed"
+	"drover/backend/memory"
 	"drover/backend/models"
 )
 
@@ -25,6 +26,7 @@ type Services struct {
 	Engine  *engine.Engine
 	Models  *models.Manager
 	Checks  *check.Checker
+	Memory  *memory.Library
 	Process Process
 }
 
@@ -54,7 +56,12 @@ func register(mux *http.ServeMux, services Services) huma.API {
 	services.registerRuns(api)
 	services.registerJobs(api)
 	services.registerApprovals(api)
+	services.registerChanges(api)
+	services.registerCommands(api)
+	services.registerTimeline(api)
+	services.registerSearch(api)
 	services.registerModels(api)
+	services.registerHosts(api)
 	services.registerSettings(api)
 	services.registerAgents(api)
 	services.registerWorkspaces(api)

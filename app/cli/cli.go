@@ -62,6 +62,8 @@ func Main(page fs.FS) int {
 		runCommand(),
 		jobsCommand(),
 		chatsCommand(),
+		memoryCommand(),
+		hostsCommand(),
 		serveCommand(page),
 		quitCommand(),
 		engineCommand(),

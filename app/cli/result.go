@@ -80,6 +80,7 @@ func (r *runner) conclude(result runResult, failure error) error {
 			return err
 		}
 	}
+	r.adviseOnWorktrees()
 	switch {
 	case result.Status == "completed":
 		r.advise(result)

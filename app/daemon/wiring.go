@@ -11,8 +11,10 @@ import (
 	"drover/backend/config"
 	"drover/backend/engine"
 	"drover/backend/feed"
+	"drover/backend/hosts"
 	"drover/backend/llm"
 	"drover/backend/llm/ollama"
+	"drover/backend/memory"
 	"drover/backend/models"
 	"drover/backend/policy"
 	"drover/backend/tool"
@@ -24,14 +26,16 @@ type parts struct{ api.Services }
 
 func assemble(ctx context.Context, home string) (*parts, error) {
 	changes := feed.New()
-	manager, checked := models.New(home, changes), check.RecordsIn(home)
+	manager, checked, library := models.New(home, changes), check.RecordsIn(home), memory.New(changes)
 	core, err := engine.Open(engine.Options{
 		Home: home,
 		Feed: changes,
 		Host: func(settings config.Settings, environ []string) llm.Host {
 			return startedHost{ollama.New(ollama.Address(settings.Model.BaseURL, environ)), manager, environ}
 		},
-		Tools:      func(mode policy.Mode) []tool.Tool { return builtin.Tools(home, mode) },
+		NamedHost:  hosts.Named,
+		Memory:     library,
+		Tools:      func(mode policy.Mode) []tool.Tool { return append(builtin.Tools(home, mode), library.Tools(home)...) },
 		Errands:    []tool.Tool{manager.Errand()},
 		Notify:     notify.Send,
 		CallsTools: checked.CallsTools,
@@ -45,13 +49,16 @@ func assemble(ctx context.Context, home string) (*parts, error) {
 			log.Print(err)
 		}
 	}()
-	return &parts{api.Services{Home: home, Feed: changes, Engine: core, Models: manager, Checks: check.New(core, checked, changes)}}, nil
+	return &parts{api.Services{
+		Home: home, Feed: changes, Engine: core, Models: manager, Checks: check.New(core, checked, changes), Memory: library,
+	}}, nil
 }
 
 func (p *parts) busy() bool { return p.Engine.Busy() || p.Models.Busy() || p.Checks.Busy() }
 
 func (p *parts) close() error {
 	p.Checks.Close()
+	defer builtin.Close()
 	defer p.Models.Close() // after the jobs that follow its downloads, so that those are resumed and not failed
 	return p.Engine.Close()
 }

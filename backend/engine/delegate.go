@@ -102,7 +102,7 @@ func (r *runner) open(ctx context.Context, call *run.CallState, d delegation) (*
 		entries = []entry{{id, run.Resumed{}}}
 	}
 	entries = append(entries, entry{id, childSetup.prepared(definition.MaxTurns)})
-	if given.InBackground && r.isLead() {
+	if given.InBackground && r.isLead() && !definition.Blocking {
 		detached := run.Detached{Run: id, Turn: r.turn().Seq}
 		return nil, r.engine.startJob(c, detached, r.options, append(entries, entry{r.head.ID, startedJob(call, id)})...)
 	}
@@ -152,7 +152,7 @@ func opening(id string, parent run.Head, definition agent.Definition, given task
 
 // trust asks before a project's own agent file sends its work off this machine. The user chose every other model.
 func (r *runner) trust(ctx context.Context, call *run.CallState, definition agent.Definition, child setup) error {
-	if definition.Source != agent.FromProject || !child.leavesMachineUnlike(r.setup) {
+	if !definition.InProject || !child.leavesMachineUnlike(r.setup) {
 		return nil
 	}
 	return r.authorize(ctx, call, tool.Plan{

@@ -3,8 +3,8 @@ package engine
 import (
 	"context"
 	"slices"
-	"strings"
 
+	"drover/backend/intent"
 	"drover/backend/run"
 	"drover/backend/tool"
 )
@@ -50,7 +50,10 @@ func (r *runner) env() tool.Env {
 func (c *chat) vouches(address string) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if slices.ContainsFunc(c.lead().Turns, func(turn *run.Turn) bool { return strings.Contains(turn.Text+turn.Attachment, address) }) {
+	wrote := func(turn *run.Turn) bool {
+		return slices.Contains(intent.Addresses(turn.Text+"\n"+turn.Attachment), address)
+	}
+	if slices.ContainsFunc(c.lead().Turns, wrote) {
 		return true
 	}
 	for _, r := range c.runs {

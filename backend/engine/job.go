@@ -81,7 +81,7 @@ func (r *runner) prepareJob(ctx context.Context) error {
 		return err
 	}
 	own, err := r.forSubagent(ctx, registry, definition, taskOf(r.run))
-	if err == nil && (own.model.Name != r.turn().Model || own.host.Name() != r.turn().Host) {
+	if logged := r.turn().Prepared; err == nil && (own.model.Name != logged.Model || own.host.Name() != logged.Host || own.model.Remote != logged.Remote) {
 		err = r.trust(ctx, &run.CallState{Call: run.Call{Tool: run.TaskTool, Subject: definition.Name}}, definition, own)
 	}
 	if err != nil {

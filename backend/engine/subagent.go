@@ -33,7 +33,9 @@ func (r *runner) start(at *place, whyQueued string) {
 	e, t := r.engine, r.run
 	ctx, stop := context.WithCancelCause(e.life)
 	t.stop, t.done, t.place, t.inbox, t.options = stop, make(chan struct{}), at, []string{}, r.options
-	t.live = newLive("queued", whyQueued)
+	if t.live = newLive("queued", whyQueued); at.isReady() {
+		t.live = newLive("preparing", "Getting ready")
+	}
 	e.working.Add(1)
 	e.turns.Go(func() {
 		defer e.working.Add(-1)

@@ -83,6 +83,7 @@ func userEnviron(client []string) []string {
 
 // ModelOverview is everything that the Models page shows.
 type ModelOverview struct {
+	Elsewhere   bool              `json:"elsewhere,omitempty" doc:"The default model is on another host."`
 	Host        ModelHost         `json:"host"`
 	Models      []InstalledModel  `json:"models"`
 	Default     string            `json:"default" doc:"The model that a new chat would use, or empty if there is none."`
@@ -129,6 +130,8 @@ func (m *Manager) Overview(ctx context.Context, environ []string) (ModelOverview
 		Default:   settings.Model.Name,
 		Chosen:    settings.Model.Name != "",
 	}
+	other, _ := settings.SplitModel(settings.Model.Name)
+	overview.Elsewhere = other != "" && other != config.DefaultHost
 	if overview.Host.State == Running {
 		if err := overview.list(ctx, host, check.RecordsIn(m.home), settings.Model.Guidance); err != nil {
 			overview.Host.State, overview.Host.Advice = Unreachable, err.Error()

@@ -83,6 +83,7 @@ func receiptOf(turn *run.Turn) Receipt {
 		Searches: receipt.Searches,
 		Commands: receipt.Commands,
 		Changed:  receipt.Changed,
+		Isolated: receipt.Isolated,
 		Denied:   receipt.Denied,
 	}
 	if turn.End != nil {

@@ -8,6 +8,7 @@ import { ReceiptLine } from "@/transcript/ReceiptLine";
 import { durationOf, outcomes, RunStatus } from "@/transcript/RunStatus";
 import { AgentDot, Badge, CopyButton } from "@/ui";
 import { showPane } from "../activity/panel";
+import { ChangesLine } from "../changes/ChangesLine";
 import { leadOf, useChat } from "./useChat";
 
 /** A delegation in the chat: who does what, then the report as it is written, and its receipt. */
@@ -65,6 +66,7 @@ function Card({ run, brief, hideProblem }: { run: RunState; brief?: boolean; hid
             <p className={clsx("text-sm wrap-anywhere", outcomes[run.status].style)}>{run.problem.message}</p>
           )}
           {!running && <Flags receipt={run.receipt} />}
+          {!running && <ChangesLine runId={run.id} />}
           {!running && !run.no_model && (
             <div className="flex items-start justify-between gap-2">
               <ReceiptLine receipt={run.receipt} />
