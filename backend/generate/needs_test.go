@@ -1,0 +1,79 @@
+package generate
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"drover/backend/agent"
+)
+
+var looking = []string{"read", "glob", "grep"}
+
+func TestToolsFollowFromThePartsOfAJob(t *testing.T) {
+	editing := slices.Concat(looking, []string{"edit"})
+	for name, c := range map[string]struct {
+		words string
+		parts []part
+		want  []string
+	}{
+		"a reply needs none":         {"", []part{{"tell jokes", "talk"}}, []string{}},
+		"a command needs no files":   {"", []part{{"run make", "run"}, {"change nothing", "no edit"}}, []string{"bash"}},
+		"the web":                    {"", []part{{"search", "web"}}, webTools},
+		"an edit needs a look":       {"", []part{{"fix it", "edit"}}, editing},
+		"a new file":                 {"", []part{{"save notes", "create"}}, slices.Concat(looking, writeTools)},
+		"a ban implies files":        {"", []part{{"judge it", "talk"}, {"hands off", "no edit"}}, looking},
+		"a ban wins in either order": {"", []part{{"no shell", "no run"}, {"build", "run"}, {"fix", "create"}, {"look only", "no edit"}}, looking},
+		"a mislabelled ban":          {"Prüfe nur", []part{{"check it without changing anything", "edit"}}, looking},
+		"a ban that the model lost":  {"Find bugs. Don’t modify any files.", []part{{"fix bugs", "edit"}}, looking},
+		"a ban on some changes":      {"Fix it without changing behaviour, never edit files.go, do not touch anything else.", []part{{"fix it", "edit"}}, editing},
+	} {
+		assert.Equal(t, c.want, Draft{}.equip(c.words, c.parts).ToolNames(), name)
+	}
+}
+
+func TestASmallModelsLabelsAreHeldAgainstItsEnglish(t *testing.T) {
+	for p, want := range map[part][]part{
+		{"describe how the editor renames documents", "edit"}: {{"describe how the editor renames documents", "read"}},
+		{"write poems for children", "create"}:                {{"write poems for children", "talk"}},
+		{"run the linter and fix the errors", "edit"}:         {{"run the linter and fix the errors", "edit"}, {"run the linter", "run"}},
+		{"generate a Dockerfile", "create"}:                   nil,
+		{"find typos and fix them", "edit"}:                   nil,
+		{"keep the README current", "edit"}:                   nil,
+		{"rewrite my sentence", "talk"}:                       nil,
+	} {
+		if want == nil {
+			want = []part{p}
+		}
+		assert.Equal(t, want, doubt([]part{p}))
+	}
+}
+
+func TestAnyWishesLeaveEachToolWithAReasonAndNoBannedOne(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var draft Draft
+	for range 500 {
+		var parts []part
+		var granted, banned []string
+		for range 1 + random.IntN(3) {
+			n := needs[random.IntN(len(needs))]
+			parts, granted, banned = append(parts, part{"this", n.label}), append(granted, n.grants...), append(banned, n.bans...)
+		}
+		before := draft.ToolNames()
+		draft = draft.equip("", parts)
+		for _, tool := range agent.Catalogue {
+			if wanted := slices.Contains(granted, tool.Name) || slices.Contains(before, tool.Name); !slices.Contains(looking, tool.Name) {
+				assert.Equal(t, wanted && !slices.Contains(banned, tool.Name), slices.Contains(draft.ToolNames(), tool.Name), "%s after %v", tool.Name, parts)
+			}
+		}
+		assert.Subset(t, draft.ToolNames(), slices.DeleteFunc(granted, func(tool string) bool { return slices.Contains(banned, tool) }))
+		for _, withheld := range draft.Withheld {
+			assert.NotContains(t, draft.ToolNames(), withheld.Tool)
+		}
+		for _, listed := range slices.Concat(draft.Tools, draft.Withheld) {
+			assert.NotEmpty(t, listed.Reason)
+		}
+	}
+}

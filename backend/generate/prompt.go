@@ -1,0 +1,68 @@
+package generate
+
+import (
+	"encoding/json"
+	"strings"
+
+	"drover/backend/llm"
+)
+
+// The questions. Each request extends the one before, and all begin with the same lessons, so a server reads those once.
+const (
+	newJob     = "Job: "
+	changedJob = "A wish for the agent: "
+	writeIt    = "Write the agent."
+	// writeItWell is for a model that can follow more than the lessons show.
+	writeItWell = " Use the language of the job. The description is one or two sentences that tell another agent when to hand it work. " +
+		"The instructions address the agent, keep every rule of the job, and give its steps, its limits and the form of its report, " +
+		"in up to 250 words. The requests are three that a user might type."
+	rewriteIt = "\nReply with its instructions as they are with the wish, and any other field that must change. Keep all else. The wish: "
+)
+
+// lessons teach the two forms by example, which is all that a small model learns from.
+func lessons(offered []need) []llm.Message {
+	system := "You set up an AI agent. Split its job into parts. Say each part in English, and what it takes:\n"
+	for _, n := range offered {
+		system += n.label + ": " + n.meaning + "\n"
+	}
+	messages := []llm.Message{{Role: llm.System, Content: system + "Add no part that the job does not state."}}
+	teach := func(job string, parts ...part) { messages = exchange(messages, newJob+job, plan{parts}) }
+	teach("Inspect the CSS and recommend improvements. Do not apply them.",
+		part{"inspect the CSS and recommend improvements", "read"}, part{"do not apply them", "no edit"})
+	messages = exchange(messages, writeIt, texts{
+		Name:         "css-advisor",
+		Description:  "Inspect CSS and recommend improvements.",
+		Instructions: "You inspect CSS. Look for unused and repeated rules. Report each improvement with its file. Never apply one.",
+		Examples:     []string{"Check the header styles", "Is any CSS unused?"},
+	})
+	teach("Busca enlaces rotos y arréglalos sin alterar el diseño.", part{"find broken links and fix them, keeping the design", "edit"})
+	teach("Invente des blagues sur les chats", part{"write jokes about cats", "talk"})
+	teach("Starte make, aber verändere keine Dateien.", part{"start make", "run"}, part{"change no files", "no edit"})
+	teach("Look up a standard online, save notes on it, and run the spell checker",
+		part{"look up a standard online", "web"}, part{"save notes", "create"}, part{"run the spell checker", "run"})
+	teach("Shows where the app removes old accounts", part{"show where the app removes old accounts", "read"})
+	return messages
+}
+
+// wishLessons show that most wishes concern the agent's texts, and call for no tool.
+func wishLessons(messages []llm.Message) []llm.Message {
+	messages = exchange(messages, changedJob+"Let it correct the mistakes too", plan{[]part{{"correct the mistakes", "edit"}}})
+	return exchange(messages, changedJob+"Rewrite the instructions to be stricter", plan{[]part{{"be stricter", "talk"}}})
+}
+
+func exchange(messages []llm.Message, question string, answer any) []llm.Message {
+	return append(asking(messages, question), llm.Message{Role: llm.Assistant, Content: compact(answer)})
+}
+
+func asking(messages []llm.Message, question string) []llm.Message {
+	return append(messages[:len(messages):len(messages)], llm.Message{Role: llm.User, Content: question})
+}
+
+// compact is JSON as a model writes it.
+func compact(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // plain data always encodes
+	return strings.TrimSpace(text.String())
+}
