@@ -2,21 +2,18 @@ package sandbox
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
+	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
-	"drover/backend/shellenv"
 	"drover/backend/workspace"
 )
 
@@ -46,8 +43,8 @@ func aroundWorkspace(repository workspace.Repository, root string) []string {
 // print its content in a diff and commit the loss.
 //
 // A command that cannot write to .git gets a copy of the index that marks what is hidden as not checked out.
-// One that can must use the real index, so it sees the secrets that git tracks, and git ignores the others.
-func (l *layout) hideFromGit(ctx context.Context, environ, secrets []string, access Access) error {
+// One that can must use the real index, so it sees the secrets that git tracks, and git is to ignore the others.
+func (l *layout) hideFromGit(ctx context.Context, secrets []string, access Access) (ignored []string, err error) {
 	unseen := map[workspace.Repository][]string{}
 	for _, secret := range secrets {
 		if repository, found := visibleRepository(filepath.Dir(secret)); found {
@@ -57,7 +54,6 @@ func (l *layout) hideFromGit(ctx context.Context, environ, secrets []string, acc
 	if repository, found := visibleRepository(l.dir); found && repository.Root != l.project[0] {
 		unseen[repository] = append(unseen[repository], repository.Root)
 	}
-	var ignored []string
 	for repository, paths := range unseen {
 		tracked := l.trackedAmong(ctx, repository, paths)
 		if access == Unprotected {
@@ -67,11 +63,11 @@ func (l *layout) hideFromGit(ctx context.Context, environ, secrets []string, acc
 		}
 		tracked = slices.DeleteFunc(tracked, func(path string) bool { return workspace.Contains(l.dir, path) && !anyContains(secrets, path) })
 		if err := l.markNotCheckedOut(ctx, repository, tracked); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	l.hidden = append(l.hidden, secrets...)
-	return l.configureGit(ctx, environ, ignored)
+	return ignored, nil
 }
 
 // git runs in the sandbox, because a repository's own configuration can start programs.
@@ -83,12 +79,31 @@ func (l layout) git(ctx context.Context, repository workspace.Repository, output
 	return err == nil && code == 0
 }
 
+// trackings holds each repository's latest tracking, which saves most commands a second sandbox.
+var trackings sync.Map
+
+// tracking is which of some paths git tracks. It holds until git replaces its index.
+type tracking struct {
+	index          fs.FileInfo
+	paths, tracked []string
+}
+
 func (l layout) trackedAmong(ctx context.Context, repository workspace.Repository, paths []string) (tracked []string) {
+	index, err := os.Stat(filepath.Join(repository.GitDir, "index"))
+	if err != nil {
+		return nil
+	}
+	stored, _ := trackings.Load(repository)
+	if last, known := stored.(tracking); known && os.SameFile(last.index, index) && last.index.Size() == index.Size() &&
+		last.index.ModTime().Equal(index.ModTime()) && slices.Equal(last.paths, paths) {
+		return slices.Clone(last.tracked)
+	}
 	var listing bytes.Buffer
 	if l.git(ctx, repository, &listing, `ls-files -z -- "$@"`, paths...) {
 		for name := range strings.FieldsFuncSeq(listing.String(), func(r rune) bool { return r == 0 }) {
 			tracked = append(tracked, filepath.Join(repository.Root, name))
 		}
+		trackings.Store(repository, tracking{index, paths, slices.Clone(tracked)})
 	}
 	return tracked
 }
@@ -126,42 +141,3 @@ func isPlainFile(path string) bool {
 	info, err := os.Lstat(path)
 	return err == nil && info.Mode().IsRegular()
 }
-
-var globCharacters = regexp.MustCompile(`[\\*?\[ ]`)
-
-func ignoreLines(repository workspace.Repository, paths []string) (lines []string) {
-	for _, path := range paths {
-		lines = append(lines, globCharacters.ReplaceAllString(strings.TrimPrefix(path, repository.Root), `\$0`))
-	}
-	return lines
-}
-
-// harmlessGitSettings are those of the user's that decide what git shows and whose name a commit has.
-const harmlessGitSettings = `^(user\.(name|email)|core\.(autocrlf|eol|excludesfile)|init\.defaultbranch|filter\.lfs\..*|safe\.directory)$`
-
-// configureGit hands git those settings, in place of the user's own file, which may hold tokens.
-func (l *layout) configureGit(ctx context.Context, environ, ignored []string) error {
-	git, _ := systemProgram("git")
-	query := exec.CommandContext(ctx, git, "config", "--global", "--includes", "-z", "--get-regexp", harmlessGitSettings)
-	query.Dir, query.Env = l.dir, shellenv.Set(environ, "LD_LIBRARY_PATH", "")
-	listing, _ := query.Output() // It fails if there are no such settings, or no git.
-
-	usersIgnored := filepath.Join(cmp.Or(shellenv.Get(environ, "XDG_CONFIG_HOME"), filepath.Join(l.userHome, ".config")), "git", "ignore")
-	configFile, ignoreFile := filepath.Join(l.scratch, "gitconfig"), filepath.Join(l.scratch, "gitignore")
-	var config strings.Builder
-	for setting := range strings.SplitSeq(string(listing)+"core.excludesfile\n"+ignoreFile, "\x00") {
-		key, value, _ := strings.Cut(setting, "\n")
-		if key == "core.excludesfile" && value != ignoreFile {
-			usersIgnored = strings.Replace(value, "~/", l.userHome+"/", 1)
-			continue
-		}
-		dot := strings.LastIndex(key, ".")
-		fmt.Fprintf(&config, "[%s]\n%s = \"%s\"\n", key[:dot], key[dot+1:], gitQuoting.Replace(value))
-	}
-	usersLines, _ := os.ReadFile(usersIgnored)
-	l.environ = append(l.environ, "GIT_CONFIG_GLOBAL="+configFile)
-	return errors.Join(os.WriteFile(configFile, []byte(config.String()), 0o600),
-		os.WriteFile(ignoreFile, []byte(string(usersLines)+"\n"+strings.Join(ignored, "\n")), 0o600))
-}
-
-var gitQuoting = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)

@@ -55,6 +55,8 @@ func arrange(ctx context.Context, command Command) (l layout, guarded workspace.
 	if tree, isCopy := worktree.Holding(command.Home, origin); isCopy {
 		origin, shown = tree.Origin, slices.Concat(shown, tree.Borrowed())
 	}
+	gitSettings := make(chan string, 1) // Git takes as long to answer as all that follows.
+	go func() { gitSettings <- usersGitSettings(ctx, command.Workspace.Root(), environ) }()
 	l = layout{
 		dir: command.Workspace.Root(), network: command.Network, userHome: userHome(environ),
 		project: []string{ws.Root()}, projectWritable: command.Access != ReadOnly, standIns: map[string]string{},
@@ -91,8 +93,9 @@ func arrange(ctx context.Context, command Command) (l layout, guarded workspace.
 		l.protected = protected
 	}
 	secrets := slices.DeleteFunc(targetsIn(ws.Root(), guarded.Secret), func(secret string) bool { return slices.Contains(command.Reveal, secret) })
-	err = l.hideFromGit(ctx, environ, secrets, command.Access)
+	ignored, err := l.hideFromGit(ctx, secrets, command.Access)
 	l.hidden = outermost(l.hidden)
+	err = errors.Join(err, l.configureGit(<-gitSettings, environ, ignored))
 	return l, guarded, err
 }
 

@@ -77,6 +77,11 @@ func TestGitDiffAndStatusRunUnasked(t *testing.T) {
 	assert.Contains(t, diff, "-one\n+two")
 	assert.NotContains(t, diff, "TOKEN")
 	assert.Equal(t, " M .env\n M a.txt\n", b.Git("status", "--short"), "the real index is untouched")
+
+	b.Write(tooltest.Files{"new.key": "TOKEN\n"})
+	b.succeeds("git status")
+	b.Git("add", "new.key")
+	assert.Equal(t, " M a.txt\nA  new.key", b.succeeds("git status --short"), "a secret that git has just begun to track")
 }
 
 func TestGitInASubfolderReportsNothingOfItsHiddenSiblings(t *testing.T) {

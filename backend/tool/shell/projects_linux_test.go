@@ -10,8 +10,6 @@ import (
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -22,8 +20,6 @@ import (
 
 	"drover/backend/policy"
 	"drover/backend/sandbox"
-	"drover/backend/shellenv"
-	"drover/backend/tool"
 	"drover/backend/tool/tooltest"
 	"drover/backend/workspace"
 	"drover/backend/worktree"
@@ -189,39 +185,4 @@ func TestTheUsersMirrorsAreUsedWithoutTheirCredentials(t *testing.T) {
 		assert.Contains(t, seen, setting)
 	}
 	assert.NotContains(t, seen, "hush")
-}
-
-// BenchmarkCommand times all that Drover does for a command that does nothing, in a repository of 1,000 files.
-func BenchmarkCommand(b *testing.B) {
-	root := b.TempDir()
-	for i := range 1000 {
-		path := filepath.Join(root, fmt.Sprintf("part%d/file%d.go", i%100, i))
-		require.NoError(b, errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, nil, 0o644)))
-	}
-	require.NoError(b, exec.Command("git", "init", "-q", root).Run())
-	ws, err := workspace.Open(root)
-	require.NoError(b, err)
-	bash := Bash(b.TempDir(), sandbox.Status())
-	in := func(mode policy.Mode) func(*testing.B) {
-		return func(b *testing.B) {
-			env := tool.Env{Workspace: ws, Mode: mode, Environ: os.Environ()}
-			shellenv.Login()
-			for b.Loop() {
-				plan, err := bash.Plan(b.Context(), env, []byte(`{"command":":"}`))
-				require.NoError(b, err)
-				result, err := plan.Run(b.Context(), nil)
-				require.NoError(b, err)
-				require.False(b, result.Failed, result.Text)
-			}
-		}
-	}
-	b.Run("without Drover", func(b *testing.B) {
-		for b.Loop() {
-			require.NoError(b, exec.Command("bash", "-c", ":").Run())
-		}
-	})
-	b.Run("read-only", in(policy.Ask))
-	b.Run("writable", in(policy.Auto))
-	require.NoError(b, os.WriteFile(filepath.Join(root, ".env"), nil, 0o600))
-	b.Run("writable with a secret", in(policy.Auto))
 }
