@@ -33,7 +33,7 @@ test("a first message creates a chat that streams, persists and can be renamed a
   await expect(page.getByText(/of 16k/)).toBeVisible();
   await expectAccessible(page);
 
-  await button(page, "Rename or delete").click();
+  await button(page, "Chat menu").click();
   await page.getByRole("menuitem", { name: "Rename" }).click();
   await page.getByLabel("Chat title").fill("About <b>billing</b>");
   await page.keyboard.press("Enter");
@@ -47,7 +47,7 @@ test("a first message creates a chat that streams, persists and can be renamed a
   await page.reload();
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("About <b>billing</b>");
 
-  await button(page, "Rename or delete").click();
+  await button(page, "Chat menu").click();
   await page.getByRole("menuitem", { name: "Delete" }).click();
   await button(page.getByRole("dialog"), "Delete").click();
   await expect(page.getByText("No chats in this folder yet.")).toBeVisible();

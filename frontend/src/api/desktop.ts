@@ -5,6 +5,7 @@ type Bridge = {
   /** Resolves to an empty path if the user cancels. */
   PickFolder(): Promise<string>;
   OpenURL(url: string): Promise<void>;
+  SaveText(name: string, text: string): Promise<void>;
   CopyText(text: string): Promise<void>;
 };
 
@@ -16,6 +17,14 @@ export const bridge = globalThis.go?.desktop.Bridge;
 
 export function copyText(text: string): Promise<void> {
   return bridge ? bridge.CopyText(text) : navigator.clipboard.writeText(text);
+}
+
+/** Saves a text as a file: through the system's dialog in the window, and as a download in a browser. */
+export async function saveText(name: string, text: string): Promise<void> {
+  if (bridge) return bridge.SaveText(name, text);
+  const href = URL.createObjectURL(new Blob([text]));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href));
 }
 
 export function isWebLink(url: string): boolean {

@@ -1,7 +1,8 @@
 import { Ban, Check, CircleDashed, CircleStop, Hand, X } from "lucide-react";
 import { useState } from "react";
-import type { Call } from "@/api";
+import { type Call, type Command, useFeed } from "@/api";
 import { Scrollable, Spinner } from "@/ui";
+import { CommandActions, CommandOutput, RunningDot } from "./commands";
 import { Diff } from "./Diff";
 import { LinkedText } from "./FileLink";
 import { FollowScroll } from "./FollowScroll";
@@ -19,27 +20,39 @@ const marks = {
 /** A tool call as one line of verb, object and outcome, which opens to its arguments and result. */
 export function CallRow({ call }: { call: Call }) {
   const [open, setOpen] = useState(false);
+  const command = useFeed(({ chat }) => chat?.commands?.find((other) => other.call === call.id));
+  const left = command?.state === "offered" ? undefined : command;
+  const lasts = left?.state === "running";
+  const outcome = left ? left.outcome : call.summary || (call.status === "ok" ? "" : call.status);
   return (
     <div className="text-sm">
-      <button
-        type="button"
-        aria-expanded={open}
-        data-fold={open ? "open" : "closed"}
-        onClick={() => setOpen(!open)}
-        className="-mx-1.5 flex h-6.5 w-[calc(100%+--spacing(3))] items-center gap-2 rounded-md px-1.5 text-left hover:bg-fill"
-      >
-        <span role="img" aria-label={call.status}>
-          {marks[call.status]}
-        </span>
-        <span className="shrink-0">{call.verb}</span>
-        <Subject call={call} />
-        <span className="max-w-[40%] truncate text-xs text-muted">
-          {call.summary || (call.status === "ok" ? "" : call.status)}
-        </span>
-      </button>
-      {open ? <CallDetail call={call} /> : call.status === "running" && <OutputTail output={call.output} />}
+      <div className="-ml-1.5 flex items-center gap-1">
+        <button
+          type="button"
+          aria-expanded={open}
+          data-fold={open ? "open" : "closed"}
+          onClick={() => setOpen(!open)}
+          className="flex h-6.5 min-w-0 flex-1 items-center gap-2 rounded-md px-1.5 text-left last:-mr-1.5 hover:bg-fill"
+        >
+          <span role="img" aria-label={lasts ? "left running" : call.status}>
+            {lasts ? <RunningDot /> : marks[left && hasFailed(left) ? "failed" : call.status]}
+          </span>
+          <span className="shrink-0">{call.verb}</span>
+          <Subject call={call} />
+          {(!command || command.state === "ended") && (
+            <span className="max-w-[40%] truncate text-xs text-muted">{outcome}</span>
+          )}
+        </button>
+        {command && <CommandActions command={{ ...command, address: undefined }} />}
+      </div>
+      {open && <CallDetail call={call} left={left} />}
+      {!open && (lasts || call.status === "running") && <OutputTail output={lasts ? left.tail : call.output} />}
     </div>
   );
+}
+
+function hasFailed({ outcome }: Command): boolean {
+  return outcome !== "stopped" && outcome !== "exit 0";
 }
 
 const fileTools = ["read", "edit", "write"];
@@ -63,7 +76,7 @@ function OutputTail({ output }: { output?: string }) {
   return <pre className="overflow-hidden pb-1 pl-5.5 text-xs text-ellipsis text-muted">{lastLines}</pre>;
 }
 
-function CallDetail({ call }: { call: Call }) {
+function CallDetail({ call, left }: { call: Call; left?: Command }) {
   const output = (
     <pre className="px-3 py-2 text-xs wrap-anywhere whitespace-pre-wrap [tab-size:4]">
       <LinkedText text={call.output ?? ""} />
@@ -87,12 +100,13 @@ function CallDetail({ call }: { call: Call }) {
           <Diff diff={call.diff} />
         </Scrollable>
       )}
-      {call.output && call.status === "running" && (
+      {left && <CommandOutput command={left} className="max-h-72" />}
+      {!left && call.output && call.status === "running" && (
         <FollowScroll label="Output so far" className="max-h-72">
           {output}
         </FollowScroll>
       )}
-      {call.output && call.status !== "running" && <Scrollable className="max-h-72">{output}</Scrollable>}
+      {!left && call.output && call.status !== "running" && <Scrollable className="max-h-72">{output}</Scrollable>}
     </div>
   );
 }

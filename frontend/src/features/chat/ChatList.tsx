@@ -1,21 +1,35 @@
 import clsx from "clsx";
-import { Ellipsis, EyeOff, Pencil, SquarePen, Trash2 } from "lucide-react";
-import { Fragment, type ReactNode, useState } from "react";
-import type { Chat, Listing } from "@/api";
+import { Download, Ellipsis, EyeOff, Pencil, SquarePen, Trash2 } from "lucide-react";
+import { Fragment, type ReactNode, useRef, useState } from "react";
+import { api, type Chat, call, type Listing, saveText } from "@/api";
 import { openChat, startChat, useNavigation } from "@/shell/navigation";
-import { Button, Confirm, IconButton, LineForm, Menu, MenuItem, shortcutLabel, toastError } from "@/ui";
+import { Button, Confirm, IconButton, LineForm, Menu, MenuItem, shortcutLabel, toastError, useShortcut } from "@/ui";
+import { SearchBox } from "@/ui/SearchBox";
 import { changeChat, deleteChat } from "./actions";
+import { ChatHits } from "./ChatSearch";
 import { dayLabel } from "./days";
 
 export const newChatShortcut = "Mod+Shift+O";
 
+export function ChatList({ listing }: { listing: Listing<Chat[]> }) {
+  const [query, setQuery] = useState("");
+  const box = useRef<HTMLInputElement>(null);
+  useShortcut("Mod+K", () => box.current?.select());
+  return (
+    <nav aria-label="Chat history" className="mt-3 flex min-h-0 flex-1 flex-col gap-1">
+      <SearchBox ref={box} label="Search chats" onSearch={setQuery} />
+      {/[^\s"]/.test(query) ? <ChatHits query={query} /> : <History listing={listing} />}
+    </nav>
+  );
+}
+
 /** The workspace's chats, newest first, under the day on which each was last used. */
-export function ChatList({ listing: { data, error, reload } }: { listing: Listing<Chat[]> }) {
+function History({ listing: { data, error, reload } }: { listing: Listing<Chat[]> }) {
   const { workspace, chatId, page } = useNavigation();
   const chats = data?.filter((chat) => chat.workspace === workspace) ?? [];
   const days = chats.map((chat) => dayLabel(new Date(chat.updated_at), new Date()));
   return (
-    <nav aria-label="Chat history" className="relative isolate mt-3 flex min-h-0 flex-1 flex-col">
+    <div className="relative isolate flex min-h-0 flex-1 flex-col">
       <div className="absolute top-0.75 right-1 z-20 flex">
         <IconButton icon={EyeOff} label="New incognito chat" onClick={() => startChat("", { incognito: true })} />
         <IconButton
@@ -42,7 +56,7 @@ export function ChatList({ listing: { data, error, reload } }: { listing: Listin
           </div>
         )}
       </div>
-    </nav>
+    </div>
   );
 }
 
@@ -52,6 +66,11 @@ function Day({ children }: { children: ReactNode }) {
       {children}
     </h2>
   );
+}
+
+async function exportChat(chat: string) {
+  const { name, markdown } = await call(api.GET("/api/chats/{chat}/export", { params: { path: { chat } } }));
+  await saveText(name, markdown);
 }
 
 function ChatRow({ chat, current }: { chat: Chat; current: boolean }) {
@@ -104,7 +123,7 @@ function ChatRow({ chat, current }: { chat: Chat; current: boolean }) {
         trigger={
           <IconButton
             icon={Ellipsis}
-            label="Rename or delete"
+            label="Chat menu"
             className="absolute top-0.75 right-1 opacity-0 group-focus-within:opacity-100 group-hover:opacity-100 aria-expanded:opacity-100"
           />
         }
@@ -112,13 +131,17 @@ function ChatRow({ chat, current }: { chat: Chat; current: boolean }) {
         <MenuItem icon={Pencil} onSelect={() => setTimeout(() => setTask("rename"))}>
           Rename
         </MenuItem>
+        <MenuItem icon={Download} onSelect={() => exportChat(chat.id).catch(toastError)}>
+          Export as Markdown
+        </MenuItem>
         <MenuItem icon={Trash2} danger onSelect={() => setTimeout(() => setTask("delete"))}>
           Delete
         </MenuItem>
       </Menu>
       {task === "delete" && (
         <Confirm title="Delete this chat?" action="Delete" onConfirm={() => deleteChat(chat.id)} onClose={done}>
-          “{title}” is stopped and erased for good. Files that it changed stay as they are.
+          “{title}” is stopped and erased for good, with its jobs' reports. Files that it changed, and what it was told
+          to remember, stay as they are.
         </Confirm>
       )}
     </div>

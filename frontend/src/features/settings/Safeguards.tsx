@@ -60,6 +60,7 @@ function Approval({ grant }: { grant: Grant }) {
         </div>
         <p className="text-xs text-muted">
           In the {grant.scope} {grant.where}
+          {grant.target?.endsWith("…") && ", with any arguments that name no other server or program"}
         </p>
       </div>
       <Button size="sm" variant="danger" busy={busy} onClick={revoke}>

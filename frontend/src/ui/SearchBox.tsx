@@ -1,0 +1,46 @@
+import clsx from "clsx";
+import { Search } from "lucide-react";
+import { type KeyboardEvent, type Ref, useEffect, useEffectEvent, useState } from "react";
+import { Input } from "./Input";
+
+const typingPauseMs = 120;
+
+type SearchBoxProps = {
+  label: string;
+  /** Gets the trimmed text once the typing pauses. */
+  onSearch: (query: string) => void;
+  ref?: Ref<HTMLInputElement>;
+  className?: string;
+};
+
+/** A search field that Escape clears. */
+export function SearchBox({ label, onSearch, ref, className }: SearchBoxProps) {
+  const [text, setText] = useState("");
+  const search = useEffectEvent(() => onSearch(text.trim()));
+  useEffect(() => {
+    const timer = setTimeout(() => search(), text ? typingPauseMs : 0);
+    return () => clearTimeout(timer);
+  }, [text]);
+
+  function clearOnEscape(event: KeyboardEvent) {
+    if (event.key !== "Escape" || !text) return;
+    event.preventDefault();
+    setText("");
+  }
+
+  return (
+    <div className={clsx("relative shrink-0", className)}>
+      <Search className="pointer-events-none absolute top-2.25 left-2.25 text-muted" />
+      <Input
+        ref={ref}
+        aria-label={label}
+        placeholder={label}
+        maxLength={500}
+        className="pl-7.5"
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+        onKeyDown={clearOnEscape}
+      />
+    </div>
+  );
+}
