@@ -9,6 +9,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"drover/backend/agentfile"
 	"drover/backend/check"
 	"drover/backend/engine"
 	"drover/backend/feed"
@@ -27,6 +28,7 @@ type Services struct {
 	Models  *models.Manager
 	Checks  *check.Checker
 	Memory  *memory.Library
+	Watcher *agentfile.Watcher
 	Process Process
 }
 
@@ -60,10 +62,12 @@ func register(mux *http.ServeMux, services Services) huma.API {
 	services.registerCommands(api)
 	services.registerTimeline(api)
 	services.registerSearch(api)
+	registerMemory(api, services.Memory)
 	services.registerModels(api)
 	services.registerHosts(api)
 	services.registerSettings(api)
 	services.registerAgents(api)
+	services.registerEditor(api)
 	services.registerWorkspaces(api)
 	return api
 }

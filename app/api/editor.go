@@ -63,7 +63,9 @@ func (s Services) registerEditor(api huma.API) {
 		})
 
 	route(api, http.MethodGet, "/editor/trials/{chat}", "Attend a trial, which is erased when the lead has chosen or this call is cancelled",
-		func(ctx context.Context, in *ChatPath) (engine.LeadChoice, error) { return s.Engine.Attend(ctx, in.Chat) })
+		func(ctx context.Context, in *ChatPath) (engine.LeadChoice, error) {
+			return s.Engine.Attend(ctx, in.Chat)
+		})
 }
 
 func (s Services) registerAgentFiles(api huma.API) {

@@ -7,6 +7,7 @@ import (
 
 	"drover/app/api"
 	"drover/app/notify"
+	"drover/backend/agentfile"
 	"drover/backend/check"
 	"drover/backend/config"
 	"drover/backend/engine"
@@ -51,6 +52,7 @@ func assemble(ctx context.Context, home string) (*parts, error) {
 	}()
 	return &parts{api.Services{
 		Home: home, Feed: changes, Engine: core, Models: manager, Checks: check.New(core, checked, changes), Memory: library,
+		Watcher: agentfile.NewWatcher(home, func() { changes.Publish(feed.Agents) }),
 	}}, nil
 }
 
@@ -58,6 +60,7 @@ func (p *parts) busy() bool { return p.Engine.Busy() || p.Models.Busy() || p.Che
 
 func (p *parts) close() error {
 	p.Checks.Close()
+	p.Watcher.Close()
 	defer builtin.Close()
 	defer p.Models.Close() // after the jobs that follow its downloads, so that those are resumed and not failed
 	return p.Engine.Close()

@@ -35,6 +35,7 @@ var errDetached = errors.New("the call has become a job")
 
 // performCall makes a call and logs its result.
 func (r *runner) performCall(ctx context.Context, call *run.CallState, limit int) error {
+	wasInterrupted := call.Tool == "bash" && writes(call.Effects)
 	result, err := r.perform(ctx, call, limit)
 	if denied, ok := errors.AsType[*denial](err); ok {
 		refusal := denied.result(call, result.Text)
@@ -47,6 +48,9 @@ func (r *runner) performCall(ctx context.Context, call *run.CallState, limit int
 		return err
 	case result.Outcome == run.CallInterrupted && errors.Is(context.Cause(ctx), errInterrupted):
 		return errInterrupted // the call stays open, for whoever resumes the run
+	}
+	if wasInterrupted {
+		result.Uncovered = "It was interrupted, and undo does not cover what it had changed by then."
 	}
 	result.Call, result.Branch = call.ID, r.branch(call.Effects)
 	r.chat.mu.Lock()

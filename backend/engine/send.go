@@ -64,8 +64,8 @@ func (e *Engine) Send(id string, message UserMessage) (string, error) {
 	defer e.startQueued(c)
 
 	asked := run.Asked{ID: newID(), Text: strings.TrimSpace(message.Text), Attachment: message.Attachment, Images: message.Images}
-	if name, _ := route.Addressed(asked.Text); message.Agent != "" && name != message.Agent {
-		asked.Text = "@" + message.Agent + " " + asked.Text
+	if name, _ := route.Addressed(asked.Text); message.Agent != "" && name != agent.Slug(message.Agent) {
+		asked.Text = "@" + agent.Slug(message.Agent) + " " + asked.Text
 	}
 	c.options[asked.ID] = message.options()
 	switch {

@@ -83,6 +83,7 @@ func receiptOf(turn *run.Turn) Receipt {
 		Searches: receipt.Searches,
 		Commands: receipt.Commands,
 		Changed:  receipt.Changed,
+		Fetched:  receipt.Fetched,
 		Isolated: receipt.Isolated,
 		Denied:   receipt.Denied,
 	}

@@ -156,6 +156,7 @@ type Receipt struct {
 	Searches int      `json:"searches"`
 	Commands []string `json:"commands,omitempty"`
 	Changed  []string `json:"changed,omitempty"`
+	Fetched  []string `json:"fetched,omitempty" doc:"Web pages."`
 	Isolated []string `json:"isolated,omitempty" doc:"Files changed in a worktree."`
 	Denied   int      `json:"denied"`
 	Flags    []string `json:"flags,omitempty" doc:"What the report claims and its log does not bear out."`

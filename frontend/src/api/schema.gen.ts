@@ -21,6 +21,108 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/agents/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read the agents in a file or a folder, and write nothing */
+        get: operations["get-agents-check"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/agents/definition": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Show one subagent, even a disabled one */
+        get: operations["get-agents-definition"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/agents/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Write another product's agents as Drover's own files, replacing none */
+        post: operations["post-agents-import"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/agents/override": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Switch a subagent on or off, or change its models, without touching its file */
+        patch: operations["patch-agents-override"];
+        trace?: never;
+    };
+    "/api/agents/reload": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Read every definition, skill and plugin again, even if its file looks unchanged */
+        post: operations["post-agents-reload"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/agents/unpack": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Write the built-in agents as files, replacing none */
+        post: operations["post-agents-unpack"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/background": {
         parameters: {
             query?: never;
@@ -125,6 +227,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/chats/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Find the 50 newest chats that hold some words */
+        get: operations["get-chats-search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/chats/{chat}": {
         parameters: {
             query?: never;
@@ -172,6 +291,108 @@ export interface paths {
         put?: never;
         /** Hand a message to a subagent as a job */
         post: operations["post-chats-by-chat-background"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List what a chat changed, by turn and run, newest turn first */
+        get: operations["get-chats-by-chat-changes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/changes/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Undo the changes of a turn or a run */
+        post: operations["post-chats-by-chat-changes-undo"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/commands/{call}/leave": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Let a call return, and leave its command running */
+        post: operations["post-chats-by-chat-commands-by-call-leave"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/commands/{call}/output": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the output of a command that was left running */
+        get: operations["get-chats-by-chat-commands-by-call-output"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/commands/{call}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Stop a command that was left running */
+        post: operations["post-chats-by-chat-commands-by-call-stop"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a chat as Markdown */
+        get: operations["get-chats-by-chat-export"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -314,6 +535,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/chats/{chat}/runs/{run}/worktree": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Discard a worktree */
+        delete: operations["delete-chats-by-chat-runs-by-run-worktree"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/runs/{run}/worktree/apply": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Merge a worktree's changes into the user's folder */
+        post: operations["post-chats-by-chat-runs-by-run-worktree-apply"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/chats/{chat}/timeline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get where the time of a message went, run by run */
+        get: operations["get-chats-by-chat-timeline"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/chats/{chat}/undo": {
         parameters: {
             query?: never;
@@ -380,6 +652,110 @@ export interface paths {
         post?: never;
         /** Cancel a download, or dismiss a finished one */
         delete: operations["delete-downloads-by-id"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/editor/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read one of Drover's own agent files */
+        get: operations["get-editor-file"];
+        /** Save a draft, unless its file has changed */
+        put: operations["put-editor-file"];
+        post?: never;
+        /** Delete an agent's file, unless it has changed */
+        delete: operations["delete-editor-file"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/editor/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Save a draft as a new file, unless its name is taken */
+        post: operations["post-editor-files"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/editor/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Show a draft's prompt and the context that it uses before it starts */
+        post: operations["post-editor-preview"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/editor/review": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Apply a draft's changes to its text, and check the result */
+        post: operations["post-editor-review"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/editor/trials": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Open a chat in which a draft can be tried */
+        post: operations["post-editor-trials"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/editor/trials/{chat}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Attend a trial, which is erased when the lead has chosen or this call is cancelled */
+        get: operations["get-editor-trials-by-chat"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -538,6 +914,77 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/hosts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the hosts, without contacting any */
+        get: operations["get-hosts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/hosts/{name}/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Ask a host for its models */
+        get: operations["get-hosts-by-name-models"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memories": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a project's memories, newest first, or the 50 that best match a query */
+        get: operations["get-memories"];
+        put?: never;
+        /** Remember a fact */
+        post: operations["post-memories"];
+        /** Erase all of a project's memories */
+        delete: operations["delete-memories"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memories/{memory}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a memory with its text */
+        get: operations["get-memories-by-memory"];
+        put?: never;
+        post?: never;
+        /** Erase a memory */
+        delete: operations["delete-memories-by-memory"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/models": {
         parameters: {
             query?: never;
@@ -591,6 +1038,42 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/plugins": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the installed plugins */
+        get: operations["get-plugins"];
+        /** Switch a plugin on or off */
+        put: operations["put-plugins"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/roles": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the model roles that are mapped or used */
+        get: operations["get-roles"];
+        /** Map a model role */
+        put: operations["put-roles"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/settings": {
         parameters: {
             query?: never;
@@ -607,6 +1090,23 @@ export interface paths {
         head?: never;
         /** Change the given settings */
         patch: operations["patch-settings"];
+        trace?: never;
+    };
+    "/api/skills": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a workspace's skills */
+        get: operations["get-skills"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/workspace": {
@@ -647,37 +1147,118 @@ export interface components {
              */
             context_window: number;
             description: string;
+            /** @description Set if its file is one of Drover's own. */
+            editable: boolean;
             /** @enum {string} */
             effort: "off" | "low" | "medium" | "high";
+            enabled: boolean;
+            /** @description Sample requests. */
+            examples: string[];
+            /** @description The models that are tried next. */
+            fallbacks: string[];
             /** @description Definitions of the same name that this one replaces. */
             hides: components["schemas"]["Origin"][];
             inherited: components["schemas"]["Inherited"];
+            /** @description With any template rendered. */
             instructions: string;
             /** Format: int64 */
             max_turns: number;
             mcp_servers: string[];
-            /** @description Empty when it inherits and no default model is set. */
+            /** @description Patterns for the tools of global MCP servers that it may call. */
+            mcp_tools: string[];
+            /** @description Its first choice. Empty when it inherits and no default model is set. */
             model: string;
             name: string;
             /** @description What was ignored, or read differently than written. */
             notes: string[];
+            override: components["schemas"]["Override"];
             /** @description Empty for a built-in agent. */
             path: string;
+            /** @description The id of the plugin that it comes with, or empty. */
+            plugin: string;
             /** @enum {string} */
-            source: "project" | "home" | "settings" | "ollama-agent" | "built-in";
+            source: "project" | "project-omp" | "proxyai" | "home" | "settings" | "omp" | "ollama-agent" | "plugin" | "built-in";
+            /** @description The agents that it may delegate to, or *. */
+            spawns: string[];
             /** Format: double */
             temperature?: number;
+            /** @description The built-in tools that it may call. */
             tools: string[];
+            /** @description The tools that it names and Drover does not have. */
+            unmapped: string[];
+        };
+        AgentDefinition: {
+            agent: components["schemas"]["Agent"];
+            /** @description The written keys as one of Drover's own files. */
+            markdown: string;
+            written: components["schemas"]["Keys"];
+        };
+        AgentDraft: {
+            /** @description Takes this agent as it is, whatever its format, instead of a text. */
+            agent?: string;
+            /** @description The keys that take their value from values, or are removed if it has none. */
+            changed?: string[];
+            /** @description The file that it is a draft of. */
+            path?: string;
+            /**
+             * @description Where one with no file is to go. The project by default.
+             * @enum {string}
+             */
+            place?: "project" | "home";
+            /** @description Markdown with frontmatter. */
+            text: string;
+            values?: components["schemas"]["Keys"];
+            workspace: string;
+        };
+        AgentImport: {
+            /** @description Absolute, or relative to the workspace. */
+            path: string;
+            /** @enum {string} */
+            to: "project" | "home";
+            workspace?: string;
+        };
+        AgentPreview: {
+            /** @description A guided model is told of a tool only at the step that offers it. */
+            guided: boolean;
+            model: string;
+            /** @description Why the agent could not start now, such as a missing model. */
+            problem?: string;
+            /** @description The system prompt, as it is sent. */
+            prompt: string;
+            /** @description What takes the space. They add up to tokens. */
+            shares: components["schemas"]["ContextShare"][];
+            /**
+             * Format: int64
+             * @description An estimate that errs high, and the one by which runs are fitted to their window.
+             */
+            tokens: number;
+            /** Format: int64 */
+            window: number;
+        };
+        AgentReview: {
+            /** @description Absent while there are flaws. */
+            agent?: components["schemas"]["Agent"];
+            flaws: components["schemas"]["KeyFlaw"][];
+            /** @description False if the frontmatter cannot be read, so that only the text can be edited. */
+            has_keys: boolean;
+            rival?: components["schemas"]["Rival"];
+            /** @description With the changes made. */
+            text: string;
+            written: components["schemas"]["Keys"];
         };
         Agents: {
-            /** @description In order of precedence. */
+            /** @description In order of precedence, with the disabled ones. */
             agents: components["schemas"]["Agent"][];
             /** @description False when subagents are turned off in the settings. */
             enabled: boolean;
             home_folder: string;
+            /** @description Claude Code agents in the workspace that are not imported yet. */
+            offer?: components["schemas"]["Offer"];
             problems: components["schemas"]["Broken"][];
             /** @description Empty without a workspace. It may not exist yet. */
             project_folder: string;
+            /** @description The built-in tools that an agent can list. */
+            tools: components["schemas"]["ToolInfo"][];
             /** @description What was ignored in the settings. */
             warnings: components["schemas"]["Flaw"][];
         };
@@ -723,7 +1304,7 @@ export interface components {
             path: string;
             reason: string;
             /** @enum {string} */
-            source: "project" | "home" | "settings" | "ollama-agent" | "built-in";
+            source: "project" | "project-omp" | "proxyai" | "home" | "settings" | "omp" | "ollama-agent" | "plugin" | "built-in";
         };
         Call: {
             arguments?: components["schemas"]["Argument"][];
@@ -744,7 +1325,17 @@ export interface components {
             /** @description Such as Read, Searched or Edit. */
             verb: string;
         };
-        ChangeStatus: Record<string, never>;
+        ChangeStatus: {
+            /**
+             * Format: int64
+             * @description Differs whenever the list of changes may.
+             */
+            revision: number;
+            /** @description By run: changed, undone, waiting, applied or discarded. */
+            runs?: {
+                [key: string]: string;
+            };
+        };
         Changes: {
             /** @description Send this with the next call. Send none after switching to another chat. */
             cursor: string;
@@ -783,6 +1374,18 @@ export interface components {
             model?: string;
             title?: string;
         };
+        ChatHit: {
+            /** @description The user wrote that one. */
+            by_user?: boolean;
+            chat: components["schemas"]["Chat"];
+            /** @description From the latest of them. */
+            excerpt?: string;
+            /**
+             * Format: int64
+             * @description How many messages match. With none, its title does.
+             */
+            matches: number;
+        };
         ChatUpdate: {
             /** @description What waits for the user, oldest first. */
             approvals?: components["schemas"]["Approval"][];
@@ -813,6 +1416,14 @@ export interface components {
              */
             writes: number;
         };
+        Choice: {
+            /** @description Takes every file that is not refused. */
+            all?: boolean;
+            /** @description Takes exactly these files, optional ones included. */
+            files?: string[];
+            /** @description Only says what would happen. */
+            preview?: boolean;
+        };
         Command: {
             /** @description Where it serves, on this machine. */
             address?: string;
@@ -833,6 +1444,20 @@ export interface components {
              * @description Rises whenever there is more output.
              */
             version: number;
+        };
+        CommandOutput: {
+            /** @description The last 64 KB. */
+            text: string;
+        };
+        ContextShare: {
+            name: string;
+            /** Format: int64 */
+            tokens: number;
+        };
+        Destination: {
+            /** @enum {string} */
+            to: "project" | "home";
+            workspace?: string;
         };
         Download: {
             /**
@@ -931,6 +1556,53 @@ export interface components {
              */
             type?: string;
         };
+        Export: {
+            markdown: string;
+            /** @description A file name made of its title. */
+            name: string;
+        };
+        External: {
+            id: string;
+            options?: {
+                [key: string]: string;
+            };
+        };
+        Fact: {
+            text: string;
+        };
+        File: {
+            path: string;
+            /** @description With line feeds, and no byte order mark. */
+            text: string;
+            /** @description Changes when the file's bytes do. */
+            version: string;
+        };
+        FileChange: {
+            /** Format: int64 */
+            added: number;
+            /** @description Given on request. A binary or very large change has none. */
+            diff?: string;
+            /** @enum {string} */
+            kind: "created" | "edited" | "deleted";
+            /** @description Why it cannot be undone, or may not be this run's doing. */
+            note?: string;
+            /** @description Relative to the chat's workspace, or absolute outside it. */
+            path: string;
+            /** Format: int64 */
+            removed: number;
+            undone?: boolean;
+        };
+        FileOutcome: {
+            /** @enum {string} */
+            action: "write" | "create" | "delete" | "none";
+            path: string;
+            reason?: string;
+            /**
+             * @description An optional file is taken only if it is asked for.
+             * @enum {string}
+             */
+            verdict: "ready" | "optional" | "refused" | "done";
+        };
         FileText: {
             /** @description Relative to the workspace. */
             path: string;
@@ -964,6 +1636,61 @@ export interface components {
             target?: string;
             /** @description The chat's title or the project's folder. */
             where: string;
+        };
+        Host: {
+            /** @description Where it is, without any password. */
+            address: string;
+            api_key_env?: string;
+            base_url?: string;
+            /** Format: int64 */
+            context_window?: number;
+            default?: boolean;
+            /**
+             * Format: double
+             * @description For a million tokens.
+             */
+            input_price?: number;
+            name: string;
+            /**
+             * Format: double
+             * @description For a million tokens.
+             */
+            output_price?: number;
+            provider: string;
+            /** @description Requests to it leave this machine. */
+            remote?: boolean;
+            /**
+             * Format: int64
+             * @description How many requests it is sent at once.
+             */
+            slots?: number;
+        };
+        HostList: {
+            /** @description The first is the default Ollama. */
+            hosts: components["schemas"]["Host"][];
+            providers: components["schemas"]["Provider"][];
+        };
+        HostModel: {
+            /** @description As the host calls it. A chat takes it after the host's name and a slash. */
+            name: string;
+            remote: boolean;
+            /** @description It sees images, or its host does not say. */
+            vision: boolean;
+        };
+        Imported: {
+            exists: boolean;
+            /** @description Empty for a built-in agent. */
+            from: string;
+            name: string;
+            notes: string[];
+            /** @description The file that was written, or empty. */
+            path: string;
+            /** @description Why it did not load or was not written, or empty. */
+            problem: string;
+            /** @description All that it may call, in Drover's names. */
+            tools: string[];
+            /** @description The tools that it names and Drover does not have. */
+            unmapped: string[];
         };
         Inherited: {
             context_window: boolean;
@@ -999,6 +1726,26 @@ export interface components {
              * @description The longest context that the weights support.
              */
             window?: number;
+        };
+        InstalledPlugin: {
+            /** Format: int64 */
+            agents: number;
+            description: string;
+            enabled: boolean;
+            id: string;
+            /** @description Set if the project's own files name it. */
+            in_project: boolean;
+            /** @description Set if it brings MCP servers, which are programs. */
+            mcp: boolean;
+            name: string;
+            root: string;
+            /** Format: int64 */
+            skills: number;
+            /** @enum {string} */
+            source: "drover" | "claude" | "omp" | "omp-extension" | "omp-profile";
+            version: string;
+            /** Format: int64 */
+            workflows: number;
         };
         Item: {
             call?: components["schemas"]["Call"];
@@ -1048,6 +1795,61 @@ export interface components {
             message: string;
             run: string;
         };
+        KeyFlaw: {
+            /** @description The field of Keys that it concerns, by its JSON name, or empty for the text as a whole. */
+            key: string;
+            /** Format: int64 */
+            line: number;
+            reason: string;
+        };
+        Keys: {
+            /** @description on, or a model or role. */
+            advisor?: string;
+            autoload_skills?: string[];
+            blocking?: boolean;
+            /** @enum {string} */
+            color?: "blue" | "green" | "teal" | "purple" | "pink" | "orange" | "yellow" | "red";
+            /**
+             * Format: int64
+             * @description Tokens, or -1 for max.
+             */
+            context_window?: number;
+            description: string;
+            disabled?: boolean;
+            disallowed_tools?: string[];
+            /** @description Sample requests, which never reach a prompt. */
+            examples?: string[];
+            external_agent?: components["schemas"]["External"];
+            /** @description With any template unrendered. */
+            instructions: string;
+            /** Format: int64 */
+            max_turns?: number;
+            mcp_servers?: components["schemas"]["Server"][];
+            /** @description Models and roles, in the order that they are tried. */
+            model?: string[];
+            /** @description As written, which may be a title such as API Reviewer. */
+            name: string;
+            /** @description A JSON Schema, as JSON. */
+            output?: string;
+            /** @description on, or a model or role. */
+            prewalk?: string;
+            provider?: string;
+            /** @description Names of agents, or * for all. */
+            spawns?: string[];
+            /** Format: double */
+            temperature?: number;
+            template?: boolean;
+            /** @enum {string} */
+            thinking_level?: "off" | "low" | "medium" | "high";
+            /** @description Drover's names and mcp__ patterns. Absent for the default tools. */
+            tools?: string[];
+        };
+        LeadChoice: {
+            /** @description Empty if the lead would do the work itself. */
+            agents: string[];
+            /** @description Why the lead could not choose. */
+            problem?: string;
+        };
         Live: {
             /** @description The phase in words, such as: Queued behind explorer. */
             label: string;
@@ -1077,6 +1879,22 @@ export interface components {
              * @description The context that it is loaded with.
              */
             window: number;
+        };
+        Memory: {
+            /** Format: date-time */
+            added_at: string;
+            /** Format: int64 */
+            bytes: number;
+            /** @description The chat that added it. */
+            chat?: string;
+            id: string;
+            /** @enum {string} */
+            kind: "fact" | "file" | "page" | "report";
+            /** @description The file's path, the page's address or the job's id. */
+            source?: string;
+            /** @description All of it, or in a search the part that matches. */
+            text?: string;
+            title: string;
         };
         Message: {
             /** @description Piped input. */
@@ -1120,10 +1938,24 @@ export interface components {
             /** @description The model that a new chat would use, or empty if there is none. */
             default: string;
             downloads: components["schemas"]["Download"][];
+            /** @description The default model is on another host. */
+            elsewhere?: boolean;
             host: components["schemas"]["ModelHost"];
             models: components["schemas"]["InstalledModel"][];
             /** @description Models that are not installed, best first. */
             suggestions: components["schemas"]["ModelSuggestion"][];
+        };
+        ModelRole: {
+            /** @description Models with commas between them. Empty for a role that agents use and nothing maps. */
+            model: string;
+            name: string;
+            /** @description Why its first model cannot be used, or empty. */
+            note: string;
+            /** @description Set if Drover's settings map it, and not omp's. */
+            own: boolean;
+            /** @description The settings file that maps it, or empty. */
+            path: string;
+            used_by: string[];
         };
         ModelSuggestion: {
             name: string;
@@ -1161,14 +1993,69 @@ export interface components {
             /** @description A name in Ollama's library, a Hugging Face repository, or the absolute path of a GGUF file or a folder. */
             source: string;
         };
+        NewTrial: {
+            /** @description Takes this agent as it is, whatever its format, instead of a text. */
+            agent?: string;
+            /** @description The keys that take their value from values, or are removed if it has none. */
+            changed?: string[];
+            /** @description The lead takes a message only as far as its choice of an agent. */
+            choosing?: boolean;
+            /** @description The file that it is a draft of. */
+            path?: string;
+            /**
+             * @description Where one with no file is to go. The project by default.
+             * @enum {string}
+             */
+            place?: "project" | "home";
+            /** @description Markdown with frontmatter. */
+            text: string;
+            values?: components["schemas"]["Keys"];
+            workspace: string;
+        };
         Notice: {
             text: string;
+        };
+        Offer: {
+            /** @description The path to import. */
+            folder: string;
+            names: string[];
         };
         Origin: {
             /** @description Empty for a built-in agent. */
             path: string;
             /** @enum {string} */
-            source: "project" | "home" | "settings" | "ollama-agent" | "built-in";
+            source: "project" | "project-omp" | "proxyai" | "home" | "settings" | "omp" | "ollama-agent" | "plugin" | "built-in";
+        };
+        Outcome: {
+            files: components["schemas"]["FileOutcome"][];
+            uncovered?: components["schemas"]["Uncovered"][];
+        };
+        Override: {
+            /** @description on, off, or a model or role. */
+            advisor?: string;
+            enabled?: boolean;
+            /** @description Models or roles with commas between them, or inherit. */
+            model?: string;
+            /** @description on, off, or a model or role. */
+            prewalk?: string;
+        };
+        OverrideChange: {
+            advisor?: string;
+            enabled?: boolean;
+            model?: string;
+            name: string;
+            prewalk?: string;
+            workspace?: string;
+        };
+        PluginChange: {
+            enabled: boolean;
+            id: string;
+            workspace?: string;
+        };
+        Plugins: {
+            /** @description In order of precedence. */
+            plugins: components["schemas"]["InstalledPlugin"][];
+            problems: components["schemas"]["Flaw"][];
         };
         Problem: {
             /** @description The subagent that needs it. The lead's model can stand in. */
@@ -1188,6 +2075,14 @@ export interface components {
             /** @description What is being tried or waited for. */
             step: string;
         };
+        Provider: {
+            api_key_env?: string;
+            base_url?: string;
+            /** @description A company's service, and not a server of the user's own. */
+            cloud?: boolean;
+            id: string;
+            label: string;
+        };
         QueuedMessage: {
             id: string;
             text: string;
@@ -1199,6 +2094,8 @@ export interface components {
             denied: number;
             /** @description Why the run ended. */
             ended?: string;
+            /** @description Web pages. */
+            fetched?: string[];
             /** @description What the report claims and its log does not bear out. */
             flags?: string[];
             /** @description Files changed in a worktree. */
@@ -1212,6 +2109,19 @@ export interface components {
         Reply: {
             text?: string;
             thinking?: string;
+        };
+        Rival: {
+            /** @description Empty for a built-in agent. */
+            path: string;
+            /** @enum {string} */
+            source: "project" | "project-omp" | "proxyai" | "home" | "settings" | "omp" | "ollama-agent" | "plugin" | "built-in";
+            /** @description Set if it hides the draft, and not the draft it. */
+            wins: boolean;
+        };
+        RoleChange: {
+            /** @description Models with commas between them. Empty removes the role from Drover's settings. */
+            model: string;
+            name: string;
         };
         Run: {
             /** @description The lead's is lead. */
@@ -1264,6 +2174,22 @@ export interface components {
             title?: string;
             usage: components["schemas"]["Usage"];
         };
+        RunChanges: {
+            agent: string;
+            color?: string;
+            files: components["schemas"]["FileChange"][];
+            /** @description Why the worktree cannot be read. */
+            problem?: string;
+            run: string;
+            /** @enum {string} */
+            state: "changed" | "undone" | "waiting" | "applied" | "discarded";
+            title?: string;
+            uncovered?: components["schemas"]["Uncovered"][];
+            /** @description More may follow, so nothing can be undone or applied yet. */
+            working?: boolean;
+            /** @description Where the waiting changes are. */
+            worktree?: string;
+        };
         Runtime: {
             /** @description The model picks its steps under a schema. */
             guided?: boolean;
@@ -1288,9 +2214,52 @@ export interface components {
             /** Format: double */
             top_p?: number;
         };
+        SavedAgentFile: {
+            /** @description Takes this agent as it is, whatever its format, instead of a text. */
+            agent?: string;
+            /** @description The keys that take their value from values, or are removed if it has none. */
+            changed?: string[];
+            /** @description The file that it is a draft of. */
+            path?: string;
+            /**
+             * @description Where one with no file is to go. The project by default.
+             * @enum {string}
+             */
+            place?: "project" | "home";
+            /** @description Markdown with frontmatter. */
+            text: string;
+            values?: components["schemas"]["Keys"];
+            /** @description That of the file which the draft began as. */
+            version: string;
+            workspace: string;
+        };
         Sent: {
             /** @description The turn is over when the lead's run has an end item with this id. */
             id: string;
+        };
+        Server: {
+            args?: string[];
+            command?: string;
+            cwd?: string;
+            disabled?: boolean;
+            disabledTools?: string[];
+            env?: {
+                [key: string]: string;
+            };
+            headers?: {
+                [key: string]: string;
+            };
+            name: string;
+            /**
+             * Format: int64
+             * @description Seconds that a call may take.
+             */
+            timeout?: number;
+            /** @description If given, the only tools that are offered. */
+            tools?: string[];
+            /** @enum {string} */
+            type?: "stdio" | "http" | "sse";
+            url?: string;
         };
         Settings: {
             auto_resume: boolean;
@@ -1359,11 +2328,99 @@ export interface components {
             /** @enum {string} */
             web_search?: "duckduckgo" | "searxng" | "ollama";
         };
+        Skill: {
+            description: string;
+            name: string;
+            /** @description Set if it is loaded only when a message or an agent names it. */
+            only_by_name: boolean;
+            /** @description Its SKILL.md. */
+            path: string;
+            /** @enum {string} */
+            source: "project" | "home" | "ollama-agent" | "plugin";
+        };
+        Skills: {
+            problems: components["schemas"]["Flaw"][];
+            /** @description In order of precedence. */
+            skills: components["schemas"]["Skill"][];
+        };
+        Span: {
+            /** Format: double */
+            from: number;
+            /** @enum {string} */
+            kind: "queued" | "loading" | "reading" | "writing" | "tool" | "needs_you" | "delegating";
+            label?: string;
+            /** Format: double */
+            to: number;
+        };
         Steering: {
             text: string;
         };
+        Timeline: {
+            /** @description Its first words. */
+            message: string;
+            /**
+             * Format: double
+             * @description From the message to the end of the last run, or to now.
+             */
+            seconds: number;
+            /** @description The lead's, and then each run after the one that started it. */
+            tracks: components["schemas"]["Track"][];
+            /**
+             * Format: int64
+             * @description The message's number, from 1. It is 0 in a chat that has none.
+             */
+            turn: number;
+            /** Format: int64 */
+            turns: number;
+            working: boolean;
+        };
+        ToolInfo: {
+            /** @description Set for the tools of an agent that lists none. */
+            default: boolean;
+            description: string;
+            /** @enum {string} */
+            group: "look" | "change" | "run" | "web" | "memory" | "other";
+            name: string;
+        };
+        Track: {
+            agent: string;
+            color?: string;
+            model: string;
+            run: string;
+            spans: components["schemas"]["Span"][];
+            title?: string;
+            /** @description Why it is queued, if it is now. */
+            waiting?: string;
+        };
+        Trial: {
+            agent: string;
+            /** @description Attend it, then send it a message and follow it as any other. */
+            chat: string;
+        };
+        TurnChanges: {
+            runs: components["schemas"]["RunChanges"][];
+            title: string;
+            /** @description The message's id. Absent for worktrees whose turn was replaced. */
+            turn?: string;
+        };
+        Uncovered: {
+            /** @description The command, or the tool's name. */
+            call: string;
+            reason: string;
+        };
         UndoOffer: {
             files: string[];
+        };
+        UndoRequest: {
+            /** @description Takes every file that is not refused. */
+            all?: boolean;
+            /** @description Takes exactly these files, optional ones included. */
+            files?: string[];
+            /** @description Only says what would happen. */
+            preview?: boolean;
+            run?: string;
+            /** @description The id of a message. */
+            turn?: string;
         };
         Undone: {
             /** @description Files left alone because they were edited since. */
@@ -1430,6 +2487,11 @@ export interface components {
 }
 export type Ability = components['schemas']['Ability'];
 export type Agent = components['schemas']['Agent'];
+export type AgentDefinition = components['schemas']['AgentDefinition'];
+export type AgentDraft = components['schemas']['AgentDraft'];
+export type AgentImport = components['schemas']['AgentImport'];
+export type AgentPreview = components['schemas']['AgentPreview'];
+export type AgentReview = components['schemas']['AgentReview'];
 export type Agents = components['schemas']['Agents'];
 export type Answer = components['schemas']['Answer'];
 export type Approval = components['schemas']['Approval'];
@@ -1441,9 +2503,14 @@ export type ChangeStatus = components['schemas']['ChangeStatus'];
 export type Changes = components['schemas']['Changes'];
 export type Chat = components['schemas']['Chat'];
 export type ChatChange = components['schemas']['ChatChange'];
+export type ChatHit = components['schemas']['ChatHit'];
 export type ChatUpdate = components['schemas']['ChatUpdate'];
 export type CheckResult = components['schemas']['CheckResult'];
+export type Choice = components['schemas']['Choice'];
 export type Command = components['schemas']['Command'];
+export type CommandOutput = components['schemas']['CommandOutput'];
+export type ContextShare = components['schemas']['ContextShare'];
+export type Destination = components['schemas']['Destination'];
 export type Download = components['schemas']['Download'];
 export type End = components['schemas']['End'];
 export type EngineIdentity = components['schemas']['EngineIdentity'];
@@ -1451,40 +2518,79 @@ export type EngineInfo = components['schemas']['EngineInfo'];
 export type EngineSandbox = components['schemas']['EngineSandbox'];
 export type ErrorDetail = components['schemas']['ErrorDetail'];
 export type ErrorModel = components['schemas']['ErrorModel'];
+export type Export = components['schemas']['Export'];
+export type External = components['schemas']['External'];
+export type Fact = components['schemas']['Fact'];
+export type File = components['schemas']['File'];
+export type FileChange = components['schemas']['FileChange'];
+export type FileOutcome = components['schemas']['FileOutcome'];
 export type FileText = components['schemas']['FileText'];
 export type Flaw = components['schemas']['Flaw'];
 export type Folder = components['schemas']['Folder'];
 export type FolderListing = components['schemas']['FolderListing'];
 export type Grant = components['schemas']['Grant'];
+export type Host = components['schemas']['Host'];
+export type HostList = components['schemas']['HostList'];
+export type HostModel = components['schemas']['HostModel'];
+export type Imported = components['schemas']['Imported'];
 export type Inherited = components['schemas']['Inherited'];
 export type InstalledModel = components['schemas']['InstalledModel'];
+export type InstalledPlugin = components['schemas']['InstalledPlugin'];
 export type Item = components['schemas']['Item'];
 export type Job = components['schemas']['Job'];
 export type JobResult = components['schemas']['JobResult'];
+export type KeyFlaw = components['schemas']['KeyFlaw'];
+export type Keys = components['schemas']['Keys'];
+export type LeadChoice = components['schemas']['LeadChoice'];
 export type Live = components['schemas']['Live'];
 export type LoadedModel = components['schemas']['LoadedModel'];
+export type Memory = components['schemas']['Memory'];
 export type Message = components['schemas']['Message'];
 export type ModelHost = components['schemas']['ModelHost'];
 export type ModelOverview = components['schemas']['ModelOverview'];
+export type ModelRole = components['schemas']['ModelRole'];
 export type ModelSuggestion = components['schemas']['ModelSuggestion'];
 export type NewChat = components['schemas']['NewChat'];
 export type NewCheck = components['schemas']['NewCheck'];
 export type NewModel = components['schemas']['NewModel'];
+export type NewTrial = components['schemas']['NewTrial'];
 export type Notice = components['schemas']['Notice'];
+export type Offer = components['schemas']['Offer'];
 export type Origin = components['schemas']['Origin'];
+export type Outcome = components['schemas']['Outcome'];
+export type Override = components['schemas']['Override'];
+export type OverrideChange = components['schemas']['OverrideChange'];
+export type PluginChange = components['schemas']['PluginChange'];
+export type Plugins = components['schemas']['Plugins'];
 export type Problem = components['schemas']['Problem'];
 export type Progress = components['schemas']['Progress'];
+export type Provider = components['schemas']['Provider'];
 export type QueuedMessage = components['schemas']['QueuedMessage'];
 export type Receipt = components['schemas']['Receipt'];
 export type Reply = components['schemas']['Reply'];
+export type Rival = components['schemas']['Rival'];
+export type RoleChange = components['schemas']['RoleChange'];
 export type Run = components['schemas']['Run'];
+export type RunChanges = components['schemas']['RunChanges'];
 export type Runtime = components['schemas']['Runtime'];
 export type Sampling = components['schemas']['Sampling'];
+export type SavedAgentFile = components['schemas']['SavedAgentFile'];
 export type Sent = components['schemas']['Sent'];
+export type Server = components['schemas']['Server'];
 export type Settings = components['schemas']['Settings'];
 export type SettingsChange = components['schemas']['SettingsChange'];
+export type Skill = components['schemas']['Skill'];
+export type Skills = components['schemas']['Skills'];
+export type Span = components['schemas']['Span'];
 export type Steering = components['schemas']['Steering'];
+export type Timeline = components['schemas']['Timeline'];
+export type ToolInfo = components['schemas']['ToolInfo'];
+export type Track = components['schemas']['Track'];
+export type Trial = components['schemas']['Trial'];
+export type TurnChanges = components['schemas']['TurnChanges'];
+export type Uncovered = components['schemas']['Uncovered'];
 export type UndoOffer = components['schemas']['UndoOffer'];
+export type UndoRequest = components['schemas']['UndoRequest'];
 export type Undone = components['schemas']['Undone'];
 export type Usage = components['schemas']['Usage'];
 export type UserMessage = components['schemas']['UserMessage'];
@@ -1495,7 +2601,7 @@ export interface operations {
     "get-agents": {
         parameters: {
             query?: {
-                /** @description Without one, no project's agents are listed. */
+                /** @description Without one, nothing of a project's is listed. */
                 workspace?: string;
             };
             header?: never;
@@ -1511,6 +2617,199 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Agents"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-agents-check": {
+        parameters: {
+            query: {
+                workspace?: string;
+                path: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Imported"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-agents-definition": {
+        parameters: {
+            query: {
+                workspace?: string;
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentDefinition"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-agents-import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AgentImport"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Imported"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "patch-agents-override": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OverrideChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-agents-reload": {
+        parameters: {
+            query?: {
+                /** @description Without one, nothing of a project's is listed. */
+                workspace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Agents"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-agents-unpack": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Destination"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Imported"][];
                 };
             };
             /** @description Error */
@@ -1778,6 +3077,39 @@ export interface operations {
             };
         };
     };
+    "get-chats-search": {
+        parameters: {
+            query: {
+                query: string;
+                /** @description Absent means every workspace. */
+                workspace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChatHit"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-chats-by-chat": {
         parameters: {
             query?: never;
@@ -1929,6 +3261,201 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-chats-by-chat-changes": {
+        parameters: {
+            query?: {
+                /** @description The id of a message. */
+                turn?: string;
+                run?: string;
+                file?: string;
+                diffs?: boolean;
+            };
+            header?: never;
+            path: {
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TurnChanges"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-chats-by-chat-changes-undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UndoRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Outcome"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-chats-by-chat-commands-by-call-leave": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat: string;
+                call: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-chats-by-chat-commands-by-call-output": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat: string;
+                call: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CommandOutput"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-chats-by-chat-commands-by-call-stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat: string;
+                call: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-chats-by-chat-export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Export"];
                 };
             };
             /** @description Error */
@@ -2196,6 +3723,106 @@ export interface operations {
             };
         };
     };
+    "delete-chats-by-chat-runs-by-run-worktree": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat: string;
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-chats-by-chat-runs-by-run-worktree-apply": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat: string;
+                run: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Choice"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Outcome"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-chats-by-chat-timeline": {
+        parameters: {
+            query?: {
+                /** @description The message's number, from 1. The latest, if absent. */
+                turn?: number;
+            };
+            header?: never;
+            path: {
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Timeline"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "post-chats-by-chat-undo": {
         parameters: {
             query?: never;
@@ -2393,6 +4020,265 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-editor-file": {
+        parameters: {
+            query: {
+                workspace?: string;
+                path: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["File"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "put-editor-file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SavedAgentFile"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["File"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-editor-file": {
+        parameters: {
+            query: {
+                workspace?: string;
+                path: string;
+                version: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-editor-files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AgentDraft"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["File"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-editor-preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AgentDraft"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentPreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-editor-review": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AgentDraft"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentReview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-editor-trials": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewTrial"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Trial"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-editor-trials-by-chat": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LeadChoice"];
+                };
             };
             /** @description Error */
             default: {
@@ -2684,6 +4570,235 @@ export interface operations {
             };
         };
     };
+    "get-hosts": {
+        parameters: {
+            query?: {
+                /** @description The client's OLLAMA_HOST, if it has one. */
+                ollama_host?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HostList"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-hosts-by-name-models": {
+        parameters: {
+            query?: {
+                /** @description The client's OLLAMA_HOST, if it has one. */
+                ollama_host?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HostModel"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-memories": {
+        parameters: {
+            query: {
+                /** @description An absolute path. */
+                workspace: string;
+                query?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-memories": {
+        parameters: {
+            query: {
+                /** @description An absolute path. */
+                workspace: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Fact"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-memories": {
+        parameters: {
+            query: {
+                /** @description An absolute path. */
+                workspace: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-memories-by-memory": {
+        parameters: {
+            query: {
+                /** @description An absolute path. */
+                workspace: string;
+            };
+            header?: never;
+            path: {
+                memory: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-memories-by-memory": {
+        parameters: {
+            query: {
+                /** @description An absolute path. */
+                workspace: string;
+            };
+            header?: never;
+            path: {
+                memory: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-models": {
         parameters: {
             query?: {
@@ -2841,6 +4956,132 @@ export interface operations {
             };
         };
     };
+    "get-plugins": {
+        parameters: {
+            query?: {
+                /** @description Without one, nothing of a project's is listed. */
+                workspace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plugins"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "put-plugins": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PluginChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-roles": {
+        parameters: {
+            query?: {
+                /** @description Without one, nothing of a project's is listed. */
+                workspace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelRole"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "put-roles": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RoleChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-settings": {
         parameters: {
             query?: never;
@@ -2890,6 +5131,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Settings"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-skills": {
+        parameters: {
+            query?: {
+                /** @description Without one, nothing of a project's is listed. */
+                workspace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Skills"];
                 };
             };
             /** @description Error */

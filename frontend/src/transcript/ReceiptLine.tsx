@@ -9,6 +9,8 @@ export function ReceiptLine({ receipt }: { receipt: Receipt }) {
       <dl className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-3 text-xs">
         <Entries name="Read" entries={receipt.read} files />
         <Entries name="Changed" entries={receipt.changed} files />
+        <Entries name="In a worktree" entries={receipt.isolated} />
+        <Entries name="Fetched" entries={receipt.fetched} />
         <Entries name="Ran" entries={receipt.commands} />
         <dt>Ended</dt>
         <dd>{receipt.ended || "The model gave its answer."}</dd>
