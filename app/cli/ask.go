@@ -99,6 +99,9 @@ func (d *dock) hear(ctx context.Context, line string, open bool) error {
 		return nil
 	}
 	answer, understood := parseAnswer(line, d.asking.Grant != "")
+	if marks := d.asking.Marks; marks != nil && answer.Decision != "deny" {
+		answer, understood = parseMarks(line, *marks)
+	}
 	if !understood {
 		d.keyboard.ask(approvalQuestion(*d.asking))
 		return nil
@@ -130,6 +133,9 @@ func (d *dock) settleUndo(ctx context.Context, undo bool) error {
 }
 
 func describeApproval(approval view.Approval) string {
+	if approval.Marks != nil {
+		return spelledOut(describeMarks(approval.Agent, *approval.Marks))
+	}
 	parts := []string{fmt.Sprintf("\n? %s wants to %s %s", approval.Agent, approval.Verb, approval.Subject)}
 	for _, part := range []string{approval.Reason, approval.Diff} {
 		if part != "" {
@@ -142,6 +148,12 @@ func describeApproval(approval view.Approval) string {
 func approvalQuestion(approval view.Approval) string {
 	if approval.ID == undoQuestion {
 		return "Undo them? [y/n] "
+	}
+	if approval.Marks != nil {
+		return "  y  the ticked ones, or type the numbers of those that only read (0 for none)\n  n  deny this call\nWhich? [y/numbers/n] "
+	}
+	if approval.Stands {
+		return "  y  allow, and do not ask again in this project\n  n  deny, with a reason after it if you like\nAllow? [y/n] "
 	}
 	if approval.Grant == "" {
 		return "  y  allow once\n  n  deny, with a reason after it if you like\nAllow? [y/n] "

@@ -57,13 +57,9 @@ func (a *Arguments[T]) Peek(raw json.RawMessage) T {
 }
 
 func (a *Arguments[T]) read(raw json.RawMessage) (args T, problems []string) {
-	value, err := parse(string(raw))
-	if text, doublyEncoded := value.(string); doublyEncoded {
-		value, err = parse(text)
-	}
-	given, isObject := value.(map[string]any)
-	if err != nil || !isObject && value != nil {
-		return args, []string{"The arguments must be a JSON object."}
+	given, err := Object(raw)
+	if err != nil {
+		return args, []string{err.Error()}
 	}
 	c := coercion{aliases: a.aliases, strict: a.strict}
 	if err := json.Unmarshal(must(json.Marshal(c.object(a.schema, given))), &args); err != nil {
@@ -72,10 +68,39 @@ func (a *Arguments[T]) read(raw json.RawMessage) (args T, problems []string) {
 	return args, c.problems
 }
 
+// Object reads a call's arguments, with numbers as they were written. The map is never nil without an error.
+func Object(raw json.RawMessage) (map[string]any, error) {
+	value, err := parse(string(raw))
+	if text, doublyEncoded := value.(string); doublyEncoded {
+		value, err = parse(text)
+	}
+	given, isObject := value.(map[string]any)
+	switch {
+	case err == nil && value == nil:
+		return map[string]any{}, nil
+	case !isObject:
+		return nil, errors.New("The arguments must be a JSON object.")
+	}
+	return given, nil
+}
+
+// Coerce fits arguments to a schema that has no Go type, and refuses parameters that it lacks. The schema must list
+// its properties in PropertyOrder.
+func Coerce(schema *jsonschema.Schema, given map[string]any) (map[string]any, error) {
+	c := coercion{strict: true, wide: true}
+	args := c.object(schema, given)
+	if len(c.problems) > 0 {
+		return nil, errors.New(strings.Join(c.problems, " "))
+	}
+	return args, nil
+}
+
 // coercion turns a value into the shape of a schema, and collects what cannot be turned.
 type coercion struct {
-	aliases  map[string]string
-	strict   bool
+	aliases map[string]string
+	strict  bool
+	// wide admits integers past 32 bits, which no built-in tool has a use for.
+	wide     bool
 	problems []string
 }
 
@@ -91,6 +116,8 @@ func (c *coercion) object(schema *jsonschema.Schema, given map[string]any) map[s
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		name, value := c.property(schema, key), given[key]
 		switch {
+		case name == "" && schema.AdditionalProperties != nil:
+			named[key] = value
 		case name == "" && c.strict && value != nil && value != false && value != "" && !slices.Contains(commentary, fold(key)):
 			c.report("There is no parameter %q.", key)
 		case name == "" || value == nil || (value == "" || value == "null") && schema.Properties[name].Type != "string":
@@ -110,6 +137,9 @@ func (c *coercion) object(schema *jsonschema.Schema, given map[string]any) map[s
 
 // property returns the property that a key stands for, or "".
 func (c *coercion) property(schema *jsonschema.Schema, key string) string {
+	if schema.Properties[key] != nil {
+		return key
+	}
 	for name := range schema.Properties {
 		if fold(name) == fold(key) {
 			return name
@@ -122,6 +152,9 @@ func (c *coercion) property(schema *jsonschema.Schema, key string) string {
 }
 
 func (c *coercion) value(schema *jsonschema.Schema, name string, value any) any {
+	if schema == nil || schema.Type == "" {
+		return value
+	}
 	if list, isList := value.([]any); isList && len(list) == 1 && schema.Type != "array" {
 		value = list[0]
 	}
@@ -146,7 +179,7 @@ func (c *coercion) value(schema *jsonschema.Schema, name string, value any) any 
 	if object, isObject := value.(map[string]any); isObject && schema.Type == "object" {
 		return c.object(schema, object)
 	}
-	if scalar, fits := asScalar(schema.Type, value); fits {
+	if scalar, fits := asScalar(schema.Type, value, c.wide); fits {
 		return scalar
 	}
 	c.report("The parameter %q must be %s.", name, typeNames[schema.Type])
@@ -157,7 +190,7 @@ var typeNames = map[string]string{
 	"string": "a string", "integer": "a whole number", "number": "a number", "boolean": "true or false", "object": "an object",
 }
 
-func asScalar(want string, value any) (scalar any, fits bool) {
+func asScalar(want string, value any, wide bool) (scalar any, fits bool) {
 	switch value := value.(type) {
 	case string:
 		return value, want == "string"
@@ -174,6 +207,9 @@ func asScalar(want string, value any) (scalar any, fits bool) {
 		case "boolean":
 			return number == 1, number == 0 || number == 1
 		case "integer":
+			if whole, err := value.Int64(); err == nil && wide {
+				return whole, true
+			}
 			return int32(number), err == nil && number == float64(int32(number))
 		}
 		return value, want == "number"

@@ -12,6 +12,21 @@ type Approval struct {
 	Reason  string `json:"reason,omitempty"`
 	Diff    string `json:"diff,omitempty"`
 	Grant   string `json:"grant,omitempty" doc:"Completes: Allow … in this chat. Absent if it can only be allowed once."`
+	Stands  bool   `json:"stands,omitempty" doc:"It is asked once: allowing it holds for the whole project."`
+	Marks   *Marks `json:"marks,omitempty" doc:"Present when the question is which of a server's tools only read."`
+}
+
+// Marks asks which tools of an MCP server only read.
+type Marks struct {
+	Server string `json:"server"`
+	Tools  []Mark `json:"tools"`
+}
+
+// Mark is one of those tools.
+type Mark struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	Reading     bool   `json:"reading" doc:"Preselected."`
 }
 
 // Grant is a standing approval.
