@@ -3,22 +3,23 @@ package engine
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"drover/backend/feed"
+	"drover/backend/mcpconfig"
 	"drover/backend/policy"
 	"drover/backend/run"
-	"drover/backend/store"
 	"drover/backend/tool"
 	"drover/backend/view"
 )
 
 // Answer is the user's reply to an approval.
 type Answer struct {
-	Decision string `json:"decision" enum:"once,chat,project,deny"`
-	Reason   string `json:"reason,omitempty" maxLength:"4000" doc:"Passed to the model with a denial."`
+	Decision string   `json:"decision" enum:"once,chat,project,deny"`
+	Reason   string   `json:"reason,omitempty" maxLength:"4000" doc:"Passed to the model with a denial."`
+	Reading  []string `json:"reading,omitempty" doc:"For a question about marks: the tools that only read."`
 }
 
 // approval is a planned call that waits for the user. The answer binds to that plan alone.
@@ -27,6 +28,8 @@ type approval struct {
 	call    *run.CallState
 	effects []policy.Effect
 	grants  []policy.Grant
+	// mark, if set, takes the answer to a question about marks. The call itself is judged after it.
+	mark func(reading []string) error
 	// answered gets the user's answer, or nil when the rights changed and the question should be put afresh.
 	answered chan *Answer
 }
@@ -67,7 +70,19 @@ func (r *runner) authorize(ctx context.Context, call *run.CallState, plan tool.P
 			r.chat.mu.Unlock()
 			return ctx.Err()
 		}
+		if served, isServed := r.tool(call.Tool).(tool.Served); isServed && slices.ContainsFunc(plan.Effects, isUnmarked) {
+			if plan, err = served.Plan(ctx, r.env(), call.Args); err != nil { // its marks may have changed
+				return &denial{reason: err.Error()}
+			}
+		}
 	}
+}
+
+func isUnmarked(effect policy.Effect) bool { return effect.Kind == policy.OtherMCP }
+
+// askedOnce reports whether an approval of this kind always stands for the project.
+func askedOnce(grant policy.Grant) bool {
+	return grant.Kind == policy.Web || grant.Kind == policy.ProjectProgram
 }
 
 // judge applies the chat's present rights, and puts the call in the dock if they leave it to the user.
@@ -79,16 +94,23 @@ func (r *runner) judge(call *run.CallState, plan tool.Plan) (*approval, error) {
 	if err != nil {
 		return nil, err
 	}
-	rights := policy.Rights{Mode: c.lead().Mode, Preapproved: slices.Contains(r.options.allow, call.Tool)}
+	rights := policy.Rights{Mode: c.lead().Mode, Preapproved: slices.ContainsFunc(r.options.allow, func(name string) bool {
+		return name == call.Tool || mcpconfig.Matches(name, call.Tool)
+	})}
 	for _, grant := range grants {
 		if grant.Chat == c.id || grant.Chat == "" && grant.Workspace == c.lead().Workspace {
 			rights.Grants = append(rights.Grants, grant.Grant)
 		}
 	}
 	decision := policy.Decide(rights, plan.Effects)
+	marks, mark := r.marksFor(call, plan)
 	switch {
 	case decision.Verdict == policy.Allow:
 		return nil, nil
+	case marks != nil && !r.options.unattended:
+		decision, plan = policy.Decision{}, tool.Plan{}
+	case marks != nil && decision.Verdict == policy.Deny:
+		return nil, &denial{reason: decision.Reason + " If the tool only reads, the user can mark it so on the Tools page."}
 	case decision.Verdict == policy.Deny:
 		return nil, &denial{reason: decision.Reason}
 	case r.options.unattended:
@@ -98,16 +120,17 @@ func (r *runner) judge(call *run.CallState, plan tool.Plan) (*approval, error) {
 		}
 		return nil, denied
 	}
-	waiting := &approval{call: call, effects: plan.Effects, grants: decision.Grants, answered: make(chan *Answer, 1)}
+	waiting := &approval{call: call, effects: plan.Effects, grants: decision.Grants, mark: mark, answered: make(chan *Answer, 1)}
 	waiting.Approval = view.Approval{
 		ID: newID(), Run: r.head.ID, Agent: r.head.Agent, Color: r.head.Color,
-		Tool: call.Tool, Verb: view.Wants(call.Tool), Subject: call.Subject, Diff: plan.Diff, Reason: plan.Reason,
+		Tool: call.Tool, Verb: view.Wants(call.Tool), Subject: call.Subject, Diff: plan.Diff, Reason: plan.Reason, Marks: marks,
 	}
 	if plan.Diff == "" || len(decision.Grants) == 0 {
 		waiting.Reason = cmp.Or(plan.Reason, decision.Reason)
 	}
 	if len(decision.Grants) > 0 {
 		waiting.Grant = decision.Grants[0].Label()
+		waiting.Stands = !slices.ContainsFunc(decision.Grants, func(grant policy.Grant) bool { return !askedOnce(grant) })
 	}
 	c.approvals = append(c.approvals, waiting)
 	r.run.live = newLive("needs_you", "Needs you")
@@ -128,18 +151,36 @@ func (c *chat) reconsiderApprovals() {
 	}
 }
 
+// Reconsider has the waiting calls of every chat judged again, after a change that holds beyond one chat.
+func (e *Engine) Reconsider() {
+	e.mu.Lock()
+	chats := slices.Collect(maps.Values(e.chats))
+	e.mu.Unlock()
+	for _, c := range chats {
+		c.mu.Lock()
+		c.reconsiderApprovals()
+		c.mu.Unlock()
+	}
+}
+
 // Decide answers an approval. Only the first answer counts.
 func (e *Engine) Decide(id, approvalID string, answer Answer) error {
-	return e.withChat(id, func(c *chat) error {
+	reachesOthers := false
+	err := e.withChat(id, func(c *chat) (err error) {
 		at := slices.IndexFunc(c.approvals, func(a *approval) bool { return a.ID == approvalID })
 		if at < 0 {
 			return notFound("That call is not waiting for an answer any more.")
 		}
-		waiting, standing := c.approvals[at], answer.Decision == "chat" || answer.Decision == "project"
-		if standing {
-			if err := e.grant(c, waiting.grants, answer.Decision); err != nil {
-				return err
-			}
+		waiting := c.approvals[at]
+		if waiting.mark != nil && answer.Decision != "deny" {
+			reachesOthers = true
+			return waiting.mark(answer.Reading)
+		}
+		if waiting.Stands && answer.Decision != "deny" {
+			answer.Decision = "project"
+		}
+		if reachesOthers, err = e.grant(c, waiting.grants, answer.Decision); err != nil {
+			return err
 		}
 		decided := run.Decided{Call: waiting.call.ID, Effects: waiting.effects, Decision: answer.Decision, Reason: answer.Reason}
 		if err := c.commit(entry{waiting.Run, decided}); err != nil {
@@ -147,58 +188,13 @@ func (e *Engine) Decide(id, approvalID string, answer Answer) error {
 		}
 		c.withdraw(waiting)
 		waiting.answered <- &answer
-		if standing {
+		if answer.Decision == "chat" {
 			c.reconsiderApprovals()
 		}
 		return nil
 	})
-}
-
-func (e *Engine) grant(c *chat, grants []policy.Grant, scope string) error {
-	if len(grants) == 0 {
-		return invalid("This call can only be allowed once.")
+	if reachesOthers {
+		e.Reconsider()
 	}
-	in, chatID := c.store, c.id
-	if scope == "project" {
-		in, chatID = e.disk, ""
-	}
-	stored := make([]store.Grant, len(grants))
-	for i, grant := range grants {
-		stored[i] = store.Grant{ID: newID(), Chat: chatID, Workspace: c.lead().Workspace, Grant: grant}
-	}
-	defer e.options.Feed.Publish(feed.Grants)
-	return in.AddGrants(stored)
-}
-
-func (e *Engine) allGrants() ([]store.Grant, error) {
-	stored, err := e.disk.Grants()
-	incognito, _ := e.memory.Grants() // memory cannot fail
-	return append(stored, incognito...), err
-}
-
-// Grants lists the standing approvals.
-func (e *Engine) Grants() ([]view.Grant, error) {
-	grants, err := e.allGrants()
-	if err != nil {
-		return nil, err
-	}
-	chats, err := e.Chats()
-	shown := make([]view.Grant, len(grants))
-	for i, grant := range grants {
-		shown[i] = view.Grant{ID: grant.ID, Label: grant.Grant.Label(), Target: grant.Grant.Target, Scope: "project", Where: grant.Workspace}
-		if at := slices.IndexFunc(chats, func(c view.Chat) bool { return c.ID == grant.Chat }); at >= 0 {
-			shown[i].Scope, shown[i].Where = "chat", chats[at].Title
-		}
-	}
-	return shown, err
-}
-
-// Revoke withdraws a standing approval. The next call that relied on it asks again.
-func (e *Engine) Revoke(id string) error {
-	defer e.options.Feed.Publish(feed.Grants)
-	_ = e.memory.Revoke(id) // memory cannot fail
-	if err := e.disk.Revoke(id); err != nil {
-		return fmt.Errorf("The approval could not be revoked: %w.", err)
-	}
-	return nil
+	return err
 }

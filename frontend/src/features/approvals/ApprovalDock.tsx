@@ -5,6 +5,7 @@ import { revealHidden } from "@/transcript/revealHidden";
 import { AgentDot, Badge, Button, LineForm, Scrollable, shortcutLabel, Tooltip, useAction, useShortcut } from "@/ui";
 import { useChat } from "../chat/useChat";
 import { focusComposer } from "../composer/focus";
+import { MarkList } from "./MarkList";
 
 const focusShortcut = "Mod+J";
 
@@ -16,9 +17,10 @@ export function ApprovalDock({ chatId }: { chatId: string }) {
 }
 
 function Request({ chatId, approval, waiting }: { chatId: string; approval: Approval; waiting: number }) {
-  const { id, agent, color, verb, reason, diff, grant } = approval;
+  const { id, agent, color, verb, reason, diff, grant, stands, marks } = approval;
   const subject = revealHidden(approval.subject);
   const [denying, setDenying] = useState(false);
+  const [reading, setReading] = useState(marks?.tools.filter((tool) => tool.reading).map((tool) => tool.name) ?? []);
   const allowButton = useRef<HTMLButtonElement>(null);
   useShortcut(focusShortcut, () => allowButton.current?.focus());
 
@@ -30,8 +32,13 @@ function Request({ chatId, approval, waiting }: { chatId: string; approval: Appr
 
   const [decide, busy] = useAction(answer);
   // The second half of a double click would otherwise allow the next request unseen.
-  const allow = (decision: Answer["decision"]) => (event: MouseEvent) => event.detail < 2 && decide({ decision });
+  const allow = (decision: Answer["decision"]) => (event: MouseEvent) => event.detail < 2 && decide({ decision, reading });
   const subjectFitsInline = subject.length <= 60 && !subject.includes("\n");
+  const [label, meaning] = marks
+    ? ["Save and go on", "You can change this on the Tools page."]
+    : stands
+      ? ["Allow in this project", "It holds until you revoke it in Settings."]
+      : ["Allow", "Allow this once."];
 
   return (
     <section
@@ -41,13 +48,19 @@ function Request({ chatId, approval, waiting }: { chatId: string; approval: Appr
       <div className="flex shrink-0 items-center gap-2 px-3.5 py-2.5">
         <AgentDot color={color} />
         <p role="alert" className="min-w-0 flex-1 wrap-anywhere">
-          <b className="font-semibold">{agent === "lead" ? "Drover" : agent}</b> wants to {verb}{" "}
-          {subjectFitsInline && <code className="inline-code text-xs whitespace-pre-wrap">{subject}</code>}
+          <b className="font-semibold">{agent === "lead" ? "Drover" : agent}</b>{" "}
+          {marks ? `is the first to use the MCP server ${marks.server}` : `wants to ${verb}`}{" "}
+          {!marks && subject && subjectFitsInline && <code className="inline-code text-xs whitespace-pre-wrap">{subject}</code>}
         </p>
         {waiting > 1 && <Badge tone="accent">1 of {waiting}</Badge>}
         {diff && <DiffStat diff={diff} />}
       </div>
-      {(diff || reason || !subjectFitsInline) && (
+      {marks && (
+        <Scrollable className="max-h-[36vh] min-h-0">
+          <MarkList tools={marks.tools} reading={reading} onChange={setReading} />
+        </Scrollable>
+      )}
+      {!marks && (diff || reason || !subjectFitsInline) && (
         <Scrollable className="max-h-[36vh] min-h-0 divide-y">
           {!subjectFitsInline && <pre className="px-3.5 py-2 text-xs wrap-anywhere whitespace-pre-wrap">{subject}</pre>}
           {reason && <p className="px-3.5 py-2 wrap-anywhere whitespace-pre-wrap text-muted">{reason}</p>}
@@ -71,12 +84,12 @@ function Request({ chatId, approval, waiting }: { chatId: string; approval: Appr
           </LineForm>
         ) : (
           <>
-            <Tooltip text={`Allow this once. ${shortcutLabel(focusShortcut)} comes here.`}>
+            <Tooltip text={`${meaning} ${shortcutLabel(focusShortcut)} comes here.`}>
               <Button ref={allowButton} variant="primary" disabled={busy} onClick={allow("once")}>
-                Allow
+                {label}
               </Button>
             </Tooltip>
-            {grant && (
+            {grant && !stands && (
               <>
                 <Button disabled={busy} onClick={allow("chat")} className="max-w-full">
                   <span className="truncate">Allow {grant} in this chat</span>
