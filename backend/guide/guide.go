@@ -22,6 +22,8 @@ type Guide struct {
 	// Small marks a model that chooses no better than the request's own wording does, so it is asked only for what
 	// the wording leaves open.
 	Small bool
+	// Served says what is known of the tools that MCP servers offer.
+	Served map[string]Served
 	// Files lists the workspace.
 	Files func(context.Context) ([]string, error)
 	// Ask makes one request. With no Format the reply is for the user.
