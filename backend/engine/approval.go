@@ -129,7 +129,7 @@ func (r *runner) judge(call *run.CallState, plan tool.Plan) (*approval, error) {
 		waiting.Reason = cmp.Or(plan.Reason, decision.Reason)
 	}
 	if len(decision.Grants) > 0 {
-		waiting.Grant = decision.Grants[0].Label()
+		waiting.Grant = policy.Describe(decision.Grants)
 		waiting.Stands = !slices.ContainsFunc(decision.Grants, func(grant policy.Grant) bool { return !askedOnce(grant) })
 	}
 	c.approvals = append(c.approvals, waiting)

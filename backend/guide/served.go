@@ -11,6 +11,7 @@ import (
 	"drover/backend/intent"
 	"drover/backend/llm"
 	"drover/backend/mcpconfig"
+	"drover/backend/prompt"
 	"drover/backend/run"
 )
 
@@ -91,4 +92,17 @@ func (g Guide) withoutInventions(call run.Call, tools []llm.ToolSpec) run.Call {
 	})
 	call.Args, _ = json.Marshal(args) // it was read from JSON
 	return call
+}
+
+// servedOutcome is the whole answer of a small model's turn once a served tool has made a change or failed. Asked to
+// go on, the model would make the change again in a file, or invent what the tool did not say.
+func (g Guide) servedOutcome() (outcome run.Replied, isFinal bool) {
+	var results []string
+	for _, call := range g.turn().Calls() {
+		if served, isServed := g.Served[call.Tool]; isServed && g.Small {
+			results = append(results, call.Result.Text)
+			isFinal = isFinal || !served.Reads || !call.Succeeded()
+		}
+	}
+	return run.Replied{Text: prompt.Paragraphs(results...)}, isFinal
 }
