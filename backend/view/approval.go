@@ -1,5 +1,26 @@
 package view
 
+import (
+	"strings"
+
+	"drover/backend/mcpconfig"
+)
+
+// otherName is what a tool with no verb is called: an MCP tool by its server and its own name.
+func otherName(tool string) string {
+	if name, isServed := strings.CutPrefix(tool, mcpconfig.Prefix); isServed {
+		return strings.Replace(name, "__", " › ", 1)
+	}
+	return tool
+}
+
+func wantsOther(tool string) string {
+	if server, isTrust := strings.CutPrefix(tool, mcpconfig.Trust); isTrust {
+		return "use the MCP server " + server
+	}
+	return "call " + otherName(tool)
+}
+
 // Approval is a call that waits for the user.
 type Approval struct {
 	ID      string `json:"id"`
