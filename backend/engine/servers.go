@@ -33,7 +33,7 @@ func (r *runner) connectServers(ctx context.Context) error {
 	}
 	servers, problems := r.engine.options.Servers.For(r.env(), access)
 	for _, server := range servers {
-		tools, err := r.connect(ctx, server)
+		tools, err := r.toolsOf(ctx, server)
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -47,7 +47,7 @@ func (r *runner) connectServers(ctx context.Context) error {
 	return r.reportServers(problems)
 }
 
-func (r *runner) connect(ctx context.Context, server tool.Server) ([]tool.Served, error) {
+func (r *runner) toolsOf(ctx context.Context, server tool.Server) ([]tool.Served, error) {
 	tools, known := server.Remembered()
 	if consent := server.Consent(); len(consent.Effects) > 0 {
 		asking := &run.CallState{Call: run.Call{Tool: mcpconfig.Trust + server.Name()}}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"testing"
@@ -37,7 +38,7 @@ func Add(s *server.MCPServer, name, description, schema string, answer func(cont
 
 // Serve offers a server over streamable HTTP until the test ends.
 func Serve(t testing.TB, s *server.MCPServer) mcpconfig.Entry {
-	listening := server.NewTestStreamableHTTPServer(s)
+	listening := httptest.NewServer(server.NewStreamableHTTPServer(s))
 	t.Cleanup(listening.Close)
 	return mcpconfig.Entry{URL: listening.URL}
 }
