@@ -78,7 +78,7 @@ func startProcess(how launch, to *log, onEnd func(error)) (*process, error) {
 			_ = cmd.Process.Kill() // it may just have ended
 		}
 		kill()
-		_ = messages.Close()
+		_ = received.Close()
 		<-p.exited
 	}
 	return p, nil

@@ -69,7 +69,7 @@ func Node(t testing.TB, name string, args ...string) mcpconfig.Entry {
 func Git(t testing.TB) mcpconfig.Entry {
 	folder := installed(t)
 	return mcpconfig.Entry{
-		Command: filepath.Join(folder, "bin", "uvx"), Args: []string{"--offline", "mcp-server-git"},
+		Command: filepath.Join(folder, "bin", "uvx"), Args: []string{"--offline", "--compile-bytecode", "mcp-server-git"}, // as it was installed
 		Env: map[string]string{"UV_TOOL_DIR": filepath.Join(folder, "uv"), "UV_PYTHON": filepath.Join(folder, "bin", "python")},
 	}
 }
