@@ -49,6 +49,9 @@ func (r *runner) connectServers(ctx context.Context) error {
 
 func (r *runner) toolsOf(ctx context.Context, server tool.Server) ([]tool.Served, error) {
 	tools, known := server.Remembered()
+	if r.isPreview() {
+		return tools, nil
+	}
 	if consent := server.Consent(); len(consent.Effects) > 0 {
 		asking := &run.CallState{Call: run.Call{Tool: mcpconfig.Trust + server.Name()}}
 		if err := r.authorize(ctx, asking, consent); err != nil {
