@@ -142,6 +142,22 @@ tests_peers() {
   fi
 }
 
+# The tests start these through npx and uvx, with no network.
+tests_mcp_servers() {
+  local node_release=2026.8.31 git_release=2026.10.19 folder=$tools/mcp
+  [[ -f $folder/$node_release-$git_release ]] && return
+  from_conda mcp "python=3.13" "Python 3.13 (for the tests' MCP servers)" "Check the connection, then try again."
+  say "Installing three MCP servers into $folder"
+  {
+    "$folder/bin/python" -m pip install --quiet --root-user-action ignore uv==0.14.0 &&
+      UV_TOOL_DIR=$folder/uv UV_TOOL_BIN_DIR=$folder/uv-bin "$folder/bin/uv" tool install --quiet --compile-bytecode \
+        --python "$folder/bin/python" "mcp-server-git==$git_release" &&
+      npm install --prefix "$folder" --ignore-scripts --no-audit --no-fund \
+        "@modelcontextprotocol/server-everything@$node_release" "@modelcontextprotocol/server-filesystem@$node_release"
+  } >&2 || fail "They could not be installed. Check the connection, then try again."
+  touch "$folder/$node_release-$git_release"
+}
+
 linters() {
   [[ -x $tools/lint/bin/golangci-lint ]] ||
     from_conda lint golangci-lint=2.12.2 "golangci-lint 2.12.2" "Put it at $tools/lint/bin/golangci-lint, then try again."
@@ -164,6 +180,7 @@ case ${1:-} in
   test)
     building bubblewrap git chromium xvfb xdotool
     tests_ollama
+    tests_mcp_servers
     tests_peers
     ;;
   lint)

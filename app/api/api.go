@@ -13,6 +13,7 @@ import (
 	"drover/backend/check"
 	"drover/backend/engine"
 	"drover/backend/feed"
+	"drover/backend/mcp"
 	"drover/backend/memory"
 	"drover/backend/models"
 )
@@ -26,6 +27,7 @@ type Services struct {
 	Feed    *feed.Feed
 	Engine  *engine.Engine
 	Models  *models.Manager
+	Servers *mcp.Manager
 	Checks  *check.Checker
 	Memory  *memory.Library
 	Watcher *agentfile.Watcher
@@ -64,6 +66,8 @@ func register(mux *http.ServeMux, services Services) huma.API {
 	services.registerSearch(api)
 	registerMemory(api, services.Memory)
 	services.registerModels(api)
+	services.registerServers(api)
+	services.registerSecrets(api)
 	services.registerHosts(api)
 	services.registerSettings(api)
 	services.registerAgents(api)

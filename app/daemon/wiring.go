@@ -15,6 +15,7 @@ import (
 	"drover/backend/hosts"
 	"drover/backend/llm"
 	"drover/backend/llm/ollama"
+	"drover/backend/mcp"
 	"drover/backend/memory"
 	"drover/backend/models"
 	"drover/backend/policy"
@@ -28,6 +29,7 @@ type parts struct{ api.Services }
 func assemble(ctx context.Context, home string) (*parts, error) {
 	changes := feed.New()
 	manager, checked, library := models.New(home, changes), check.RecordsIn(home), memory.New(changes)
+	servers := mcp.New(mcp.Options{Home: home, Changed: func() { changes.Publish(feed.Servers) }})
 	core, err := engine.Open(engine.Options{
 		Home: home,
 		Feed: changes,
@@ -39,6 +41,7 @@ func assemble(ctx context.Context, home string) (*parts, error) {
 		Tools:      func(mode policy.Mode) []tool.Tool { return append(builtin.Tools(home, mode), library.Tools(home)...) },
 		Errands:    []tool.Tool{manager.Errand()},
 		Notify:     notify.Send,
+		Servers:    servers,
 		CallsTools: checked.CallsTools,
 	})
 	if err != nil {
@@ -51,8 +54,8 @@ func assemble(ctx context.Context, home string) (*parts, error) {
 		}
 	}()
 	return &parts{api.Services{
-		Home: home, Feed: changes, Engine: core, Models: manager, Checks: check.New(core, checked, changes), Memory: library,
 		Watcher: agentfile.NewWatcher(home, func() { changes.Publish(feed.Agents) }),
+		Home: home, Feed: changes, Engine: core, Models: manager, Servers: servers, Checks: check.New(core, checked, changes), Memory: library,
 	}}, nil
 }
 
@@ -61,6 +64,7 @@ func (p *parts) busy() bool { return p.Engine.Busy() || p.Models.Busy() || p.Che
 func (p *parts) close() error {
 	p.Checks.Close()
 	p.Watcher.Close()
+	defer p.Servers.Close()
 	defer builtin.Close()
 	defer p.Models.Close() // after the jobs that follow its downloads, so that those are resumed and not failed
 	return p.Engine.Close()

@@ -43,6 +43,7 @@ type rig struct {
 	home, dir  string
 	chat       string
 	extraTools []tool.Tool
+	servers    engine.Servers
 }
 
 func newRig(t *testing.T, models ...ollamatest.Model) *rig {
@@ -64,7 +65,7 @@ func (r *rig) open() {
 	r.feed = feed.New()
 	var err error
 	r.Engine, err = engine.Open(engine.Options{
-		Home: r.home, Feed: r.feed,
+		Home: r.home, Feed: r.feed, Servers: r.servers,
 		Host: func(settings config.Settings, _ []string) llm.Host {
 			return ollama.New(cmp.Or(settings.Model.BaseURL, r.ollama.URL))
 		},

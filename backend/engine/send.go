@@ -9,6 +9,7 @@ import (
 
 	"drover/backend/agent"
 	"drover/backend/config"
+	"drover/backend/mcpconfig"
 	"drover/backend/policy"
 	"drover/backend/prompt"
 	"drover/backend/route"
@@ -105,7 +106,7 @@ func (m UserMessage) check() error {
 func (e *Engine) checkNames(message UserMessage, c *chat) error {
 	tools := append(setup{tools: e.options.Tools(policy.Auto)}.toolNames(), run.TaskTool, run.BatchTool)
 	for _, name := range message.Allow {
-		if !slices.Contains(tools, name) && !strings.HasPrefix(name, "mcp__") {
+		if !slices.Contains(tools, name) && !strings.HasPrefix(name, mcpconfig.Prefix) && !strings.HasPrefix(name, mcpconfig.Trust) {
 			return invalid("There is no tool called %q to allow. The tools are %s.", name, strings.Join(tools, ", "))
 		}
 	}

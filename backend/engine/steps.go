@@ -41,7 +41,7 @@ func (r *runner) announce(context.Context) error {
 // ground opens a turn with the lookups that its task most likely needs.
 func (r *runner) ground(ctx context.Context) (bool, error) {
 	turn := r.turn()
-	if turn.Briefing || slices.ContainsFunc(turn.Steps, func(s *run.Step) bool { return !loadsSkills(s) }) {
+	if turn.Briefing || slices.ContainsFunc(turn.Steps, func(s *run.Step) bool { return !loadsSkills(s) && (s.Note == nil || s.Note.Kind != run.Notice) }) {
 		return false, nil
 	}
 	task := ground.Task{
@@ -131,5 +131,5 @@ func (r *runner) consultModel(ctx context.Context) error {
 }
 
 func (r *runner) guide() guide.Guide {
-	return guide.Guide{Conversation: r.conversation(), Specs: r.specs(), Small: r.isSmall(), Files: r.folder.Files, Ask: r.ask}
+	return guide.Guide{Conversation: r.conversation(), Specs: r.specs(), Served: r.served(), Small: r.isSmall(), Files: r.folder.Files, Ask: r.ask}
 }

@@ -32,10 +32,10 @@ var verbs = map[string]struct{ wants, doing, done string }{
 }
 
 // Wants completes "The agent wants to …" for a tool.
-func Wants(tool string) string { return cmp.Or(verbs[tool].wants, "call "+tool) }
+func Wants(tool string) string { return cmp.Or(verbs[tool].wants, wantsOther(tool)) }
 
 // Doing names a call to a tool that has not finished.
-func Doing(tool string) string { return cmp.Or(verbs[tool].doing, tool) }
+func Doing(tool string) string { return cmp.Or(verbs[tool].doing, otherName(tool)) }
 
 func callOf(call *run.CallState) *Call {
 	shown := &Call{
@@ -54,7 +54,7 @@ func callOf(call *run.CallState) *Call {
 	if result := call.Result; result != nil {
 		shown.Status, shown.Summary, shown.Output = string(result.Outcome), result.Summary, result.Text
 		if call.Succeeded() || result.Ran {
-			shown.Verb = cmp.Or(verbs[call.Tool].done, call.Tool)
+			shown.Verb = cmp.Or(verbs[call.Tool].done, otherName(call.Tool))
 		}
 		for _, change := range result.Changes {
 			shown.Diff += change.Diff()

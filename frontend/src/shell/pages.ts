@@ -1,10 +1,11 @@
-import { Bot, Box, ListChecks, type LucideIcon, MessageSquare, Settings } from "lucide-react";
+import { Bot, Box, ListChecks, type LucideIcon, MessageSquare, Plug, Settings } from "lucide-react";
 import type { ComponentType } from "react";
 import { AgentsPage } from "@/features/agents";
 import { ChatPage } from "@/features/chat/ChatPage";
 import { JobsPage } from "@/features/jobs";
 import { ModelsPage } from "@/features/models";
 import { SettingsPage } from "@/features/settings";
+import { ToolsPage } from "@/features/tools";
 import type { PageId } from "./navigation";
 
 type PageEntry = { id: PageId; label: string; icon: LucideIcon; component: ComponentType };
@@ -14,6 +15,7 @@ export const pages: PageEntry[] = [
   { id: "chats", label: "Chats", icon: MessageSquare, component: ChatPage },
   { id: "agents", label: "Agents", icon: Bot, component: AgentsPage },
   { id: "jobs", label: "Jobs", icon: ListChecks, component: JobsPage },
+  { id: "tools", label: "Tools", icon: Plug, component: ToolsPage },
   { id: "models", label: "Models", icon: Box, component: ModelsPage },
   { id: "settings", label: "Settings", icon: Settings, component: SettingsPage },
 ];

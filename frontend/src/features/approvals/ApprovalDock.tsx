@@ -32,7 +32,8 @@ function Request({ chatId, approval, waiting }: { chatId: string; approval: Appr
 
   const [decide, busy] = useAction(answer);
   // The second half of a double click would otherwise allow the next request unseen.
-  const allow = (decision: Answer["decision"]) => (event: MouseEvent) => event.detail < 2 && decide({ decision, reading });
+  const allow = (decision: Answer["decision"]) => (event: MouseEvent) =>
+    event.detail < 2 && decide({ decision, reading });
   const subjectFitsInline = subject.length <= 60 && !subject.includes("\n");
   const [label, meaning] = marks
     ? ["Save and go on", "You can change this on the Tools page."]
@@ -50,7 +51,9 @@ function Request({ chatId, approval, waiting }: { chatId: string; approval: Appr
         <p role="alert" className="min-w-0 flex-1 wrap-anywhere">
           <b className="font-semibold">{agent === "lead" ? "Drover" : agent}</b>{" "}
           {marks ? `is the first to use the MCP server ${marks.server}` : `wants to ${verb}`}{" "}
-          {!marks && subject && subjectFitsInline && <code className="inline-code text-xs whitespace-pre-wrap">{subject}</code>}
+          {!marks && subject && subjectFitsInline && (
+            <code className="inline-code text-xs whitespace-pre-wrap">{subject}</code>
+          )}
         </p>
         {waiting > 1 && <Badge tone="accent">1 of {waiting}</Badge>}
         {diff && <DiffStat diff={diff} />}

@@ -11,7 +11,10 @@ const hints = {
 /** Says where a variable is set, and saves it to the keychain. Its value is never shown. */
 export function SecretField({ name, onSaved }: { name: string; onSaved?: () => void }) {
   const params = { path: { name } };
-  const { data } = useListing(() => call(api.GET("/api/secrets/{name}", { params })), { topics: ["servers"], key: name });
+  const { data } = useListing(() => call(api.GET("/api/secrets/{name}", { params })), {
+    topics: ["servers"],
+    key: name,
+  });
   const [value, setValue] = useState("");
   const [error, setError] = useState("");
   const [forget] = useAction(() => call(api.DELETE("/api/secrets/{name}", { params })));

@@ -107,7 +107,9 @@ export function ServerDialog({ server, workspace, onClose }: Props) {
             </div>
             <Field
               label={isProgram ? "Command" : "Address"}
-              hint={isProgram ? "It runs with all your rights, outside the sandbox." : "What agents send it goes there."}
+              hint={
+                isProgram ? "It runs with all your rights, outside the sandbox." : "What agents send it goes there."
+              }
             >
               <Input
                 placeholder={isProgram ? "uvx mcp-server-git" : "https://example.com/mcp"}

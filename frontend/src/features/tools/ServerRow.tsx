@@ -25,7 +25,9 @@ export function ServerRow({ server, workspace, onEdit }: Props) {
   const [open, setOpen] = useState(false);
   const [removing, setRemoving] = useState(false);
   const params = { path: { server: server.id }, query: { workspace } };
-  const [choose, choosing] = useAction((body: ServerChoices) => call(api.PATCH("/api/servers/{server}", { params, body })));
+  const [choose, choosing] = useAction((body: ServerChoices) =>
+    call(api.PATCH("/api/servers/{server}", { params, body })),
+  );
   const [start, starting] = useAction(() => call(api.POST("/api/servers/{server}/start", { params })));
   const [stop] = useAction(() => call(api.POST("/api/servers/{server}/stop", { params })));
 

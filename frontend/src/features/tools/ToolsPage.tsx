@@ -84,7 +84,9 @@ export function ToolsPage() {
 function ReadyRow({ ready, workspace }: { ready: ReadyServer; workspace: string }) {
   const { name, title, description, entry } = ready;
   const [add, adding] = useAction(() =>
-    call(api.POST("/api/servers", { params: { query: { workspace } }, body: { text: JSON.stringify({ [name]: entry }) } })),
+    call(
+      api.POST("/api/servers", { params: { query: { workspace } }, body: { text: JSON.stringify({ [name]: entry }) } }),
+    ),
   );
   return (
     <Row
@@ -95,7 +97,10 @@ function ReadyRow({ ready, workspace }: { ready: ReadyServer; workspace: string 
         </Button>
       }
     >
-      {description} <code className="whitespace-nowrap">{entry.url ?? [entry.command, ...(entry.args ?? [])].slice(0, 3).join(" ")}</code>
+      {description}{" "}
+      <code className="whitespace-nowrap">
+        {entry.url ?? [entry.command, ...(entry.args ?? [])].slice(0, 3).join(" ")}
+      </code>
     </Row>
   );
 }

@@ -5,7 +5,13 @@ import { formOf, textOf } from "./form";
 const entryOf = (text: string) => JSON.parse(text).mcpServers.x;
 
 test.each<Entry>([
-  { type: "stdio", command: "C:\\Program Files\\x.exe", args: ["", `it's "so"`, "--a=b c"], env: { A: "b=c" }, cwd: "sub" },
+  {
+    type: "stdio",
+    command: "C:\\Program Files\\x.exe",
+    args: ["", `it's "so"`, "--a=b c"],
+    env: { A: "b=c" },
+    cwd: "sub",
+  },
   { type: "sse", url: "https://example.com/sse", headers: { Authorization: "Bearer a:b" }, timeout: 5 },
 ])("an entry comes through the form unchanged", (entry) => {
   expect(entryOf(textOf(formOf("x", entry), entry))).toEqual(entry);
@@ -13,7 +19,12 @@ test.each<Entry>([
 
 test("variables can be pasted from a shell", () => {
   const form = { ...formOf("x"), target: " npx  -y 'a b' ", pairs: 'export A="1"\r\n\nB = 2' };
-  expect(entryOf(textOf(form))).toEqual({ type: "stdio", command: "npx", args: ["-y", "a b"], env: { A: "1", B: "2" } });
+  expect(entryOf(textOf(form))).toEqual({
+    type: "stdio",
+    command: "npx",
+    args: ["-y", "a b"],
+    env: { A: "1", B: "2" },
+  });
 });
 
 test("what cannot be read is named", () => {

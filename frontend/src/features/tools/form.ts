@@ -6,7 +6,9 @@ export type Form = { name: string; type: NonNullable<Entry["type"]>; target: str
 export function formOf(name = "", entry: Entry = {}): Form {
   const type = entry.type ?? "stdio";
   const words = entry.command === undefined ? [] : [entry.command, ...(entry.args ?? [])];
-  const pairs = Object.entries({ ...entry.env, ...entry.headers }).map((pair) => pair.join(type === "stdio" ? "=" : ": "));
+  const pairs = Object.entries({ ...entry.env, ...entry.headers }).map((pair) =>
+    pair.join(type === "stdio" ? "=" : ": "),
+  );
   return { name, type, target: entry.url ?? words.map(quote).join(" "), pairs: pairs.join("\n") };
 }
 
@@ -38,7 +40,15 @@ function read(text: string, sign: "=" | ":"): Record<string, string> {
     const at = line.indexOf(sign);
     if (at < 1) throw new Error(`Write line ${index + 1} as ${sign === "=" ? "NAME=value" : "Name: value"}.`);
     const value = line.slice(at + 1).trim();
-    return [[line.slice(0, at).trim().replace(/^export\s+/, ""), value.replace(/^(["'])([^"']*)\1$/, "$2")]];
+    return [
+      [
+        line
+          .slice(0, at)
+          .trim()
+          .replace(/^export\s+/, ""),
+        value.replace(/^(["'])([^"']*)\1$/, "$2"),
+      ],
+    ];
   });
   return Object.fromEntries(pairs);
 }
