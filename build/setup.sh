@@ -27,6 +27,7 @@ provided() {
     libwebkit2gtk-4.1-dev) has pkg-config && pkg-config --exists webkit2gtk-4.1 ;;
     ca-certificates) [[ -s /etc/ssl/certs/ca-certificates.crt ]] || ! has apt-get ;;
     bubblewrap) has bwrap ;;
+    python3-venv) python3 -c 'import ensurepip' 2>/dev/null ;;
     xvfb) has Xvfb ;;
     *) has "$1" ;;
   esac
@@ -178,7 +179,7 @@ case ${1:-} in
     users_ollama
     ;;
   test)
-    building bubblewrap git chromium xvfb xdotool
+    building bubblewrap git chromium xvfb xdotool cargo python3-venv
     tests_ollama
     tests_mcp_servers
     tests_peers

@@ -59,6 +59,7 @@ func register(mux *http.ServeMux, services Services) huma.API {
 	services.registerChats(api)
 	services.registerRuns(api)
 	services.registerJobs(api)
+	services.registerWorkflows(api)
 	services.registerApprovals(api)
 	services.registerChanges(api)
 	services.registerCommands(api)

@@ -61,6 +61,7 @@ func Main(page fs.FS) int {
 		modelsCommand(),
 		runCommand(),
 		jobsCommand(),
+		workflowsCommand(),
 		chatsCommand(),
 		memoryCommand(),
 		hostsCommand(),

@@ -31,26 +31,35 @@ func runCommand() *cobra.Command {
 			"  drover run --allow edit \"Fix the typo in README.md\"",
 		Args: func(_ *cobra.Command, args []string) error { return flags.check(args) },
 		RunE: withClient(func(cmd *cobra.Command, drover *client.Client, args []string) error {
-			r := &runner{cmd: cmd, engine: drover, flags: flags, keyboard: openKeyboard()}
-			if flags.background {
-				return r.startJob(strings.Join(args, " "))
-			}
-			result, err := r.run(strings.Join(args, " "))
-			return r.conclude(result, err)
+			return flags.send(cmd, drover, strings.Join(args, " "))
 		}),
 	})
+	flags.addCommon(command)
 	set := command.Flags()
 	set.StringVar(&flags.agent, "agent", "", "hand the message straight to this `subagent`")
-	set.StringVar(&flags.model, "model", "", "the chat's `model` (default: the one in the settings)")
-	set.StringVar(&flags.mode, "mode", "", "the chat's `mode`: read-only, ask or auto (default: the one in the settings)")
-	set.StringSliceVar(&flags.allow, "allow", nil, "approve this `tool`'s calls in advance; can be repeated")
 	set.StringArrayVar(&flags.images, "image", nil, "attach this PNG, JPEG or WebP `file`; can be repeated")
-	set.StringVar(&flags.dir, "dir", "", "the `folder` to work in (default: the current one)")
-	set.StringVar(&flags.chat, "chat", "", "continue the chat with this `id`")
-	set.BoolVar(&flags.background, "background", false, "start a job and print its id")
 	set.BoolVar(&flags.retry, "retry", false, "send the chat's last message again, in place of a prompt")
-	set.BoolVar(&flags.leadModel, "lead-model", false, "let a subagent whose model is missing use the lead's")
 	return command
+}
+
+// addCommon adds the flags of every command that sends a message.
+func (f *runFlags) addCommon(command *cobra.Command) {
+	set := command.Flags()
+	set.StringVar(&f.model, "model", "", "the chat's `model` (default: the one in the settings)")
+	set.StringVar(&f.mode, "mode", "", "the chat's `mode`: read-only, ask or auto (default: the one in the settings)")
+	set.StringSliceVar(&f.allow, "allow", nil, "approve this `tool`'s calls in advance; can be repeated")
+	set.StringVar(&f.dir, "dir", "", "the `folder` to work in (default: the current one)")
+	set.StringVar(&f.chat, "chat", "", "continue the chat with this `id`")
+	set.BoolVar(&f.background, "background", false, "start a job and print its id")
+	set.BoolVar(&f.leadModel, "lead-model", false, "let a subagent whose model is missing use the lead's")
+}
+
+func (f runFlags) send(cmd *cobra.Command, drover *client.Client, prompt string) error {
+	r := &runner{cmd: cmd, engine: drover, flags: f, keyboard: openKeyboard()}
+	if f.background {
+		return r.startJob(prompt)
+	}
+	return r.conclude(r.run(prompt))
 }
 
 func (f runFlags) check(args []string) error {

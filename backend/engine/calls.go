@@ -28,6 +28,9 @@ func (r *runner) performCalls(ctx context.Context) error {
 		}
 		return r.delegate(ctx, calls, limit)
 	}
+	if r.isLead() && r.delegates() && calls[0].Tool == run.WorkflowTool {
+		return r.callWorkflow(ctx, calls[0], limit)
+	}
 	return r.performCall(ctx, calls[0], limit)
 }
 
@@ -125,7 +128,7 @@ func (r *runner) refuse(name string) run.CallFinished {
 	if names := r.turn().Tools; len(names) > 0 {
 		own = "Your tools are " + strings.Join(names, ", ") + "."
 	}
-	if name == run.TaskTool || name == run.BatchTool || r.knownTool(name) != nil {
+	if slices.Contains([]string{run.TaskTool, run.BatchTool, run.WorkflowTool}, name) || r.knownTool(name) != nil {
 		text := fmt.Sprintf("The %s tool is not allowed in this run. %s", name, own)
 		return run.CallFinished{Outcome: run.CallDenied, Text: text, Summary: "not allowed"}
 	}
@@ -139,6 +142,9 @@ func (r *runner) knownTool(name string) tool.Tool {
 func (r *runner) subjectOf(call run.Call) string {
 	if call.Tool == run.TaskTool {
 		return taskArguments.Peek(call.Args).Agent
+	}
+	if call.Tool == run.WorkflowTool {
+		return orderArguments.Peek(call.Args).Name
 	}
 	if known := cmp.Or(r.tool(call.Tool), r.knownTool(call.Tool)); known != nil {
 		return known.Subject(call.Args)

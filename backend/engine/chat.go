@@ -72,7 +72,9 @@ type tracked struct {
 	options turnOptions
 	// detached is set while it is a job, and unwatched if nobody is waiting at the keyboard for that.
 	detached, unwatched atomic.Bool
-	reportedAt          time.Time
+	// retried wakes a workflow when one of its steps is to go on.
+	retried    chan struct{}
+	reportedAt time.Time
 }
 
 // entry is an event that is yet to be numbered.

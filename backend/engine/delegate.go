@@ -33,16 +33,20 @@ type delegation struct {
 	registry agent.Registry
 	places   *places
 	reportLimits
+	// compose, if set, writes the task for a subagent with this window.
+	compose func(window int) run.Asked
 }
 
 // reportLimits say how much of a report its parent reads: what it has room for, in bytes, and no more than characters.
 type reportLimits struct{ room, characters int }
 
+func wholeReport(room int) reportLimits { return reportLimits{room, math.MaxInt} }
+
 // delegate runs a subagent for each call and waits for those that are not jobs. A problem that only the user can solve
 // ends the parent's turn too, since its model could only talk around it.
 func (r *runner) delegate(ctx context.Context, calls []*run.CallState, limit int) error {
 	r.stepAside()
-	d := delegation{r.agents(), &places{limit: r.settings.Delegation.MaxConcurrency}, reportLimits{limit, math.MaxInt}}
+	d := delegation{registry: r.agents(), places: &places{limit: r.settings.Delegation.MaxConcurrency}, reportLimits: wholeReport(limit)}
 	var awaited []*waiter
 	var names []string
 	var err error
@@ -89,43 +93,68 @@ func (r *runner) open(ctx context.Context, call *run.CallState, d delegation) (*
 		d.characters = r.settings.Delegation.OutputTruncate
 	}
 
-	c, id := r.chat, cmp.Or(call.Run, newID())
+	start := launching{id: cmp.Or(call.Run, newID()), inBackground: given.InBackground && r.isLead() && !definition.Blocking}
+	if call.Run == "" {
+		start.opening = opening(start.id, r.head, definition, given, r.taskIn(call, given, d, childSetup.window))
+	}
+	start.prepared = []entry{{start.id, childSetup.prepared(definition.MaxTurns)}}
+	start.adopt = func(child *runner) {
+		child.setup, child.prepare = childSetup, func(context.Context) error { return setupErr }
+	}
+	return r.launch(ctx, call, d, start)
+}
+
+// launching is a run that a call is about to start or resume.
+type launching struct {
+	id           string
+	inBackground bool
+	// opening holds its first events, unless it is resumed, and prepared follows either way.
+	opening, prepared []entry
+	// adopt readies the runner of one that is no job.
+	adopt func(child *runner)
+}
+
+// launch records a run in its parent's log in the commit that creates it, and starts it.
+func (r *runner) launch(ctx context.Context, call *run.CallState, d delegation, l launching) (*waiter, error) {
+	c := r.chat
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	var entries []entry
-	switch child := c.runs[id]; {
-	case child == nil:
-		entries = append(r.opening(id, call, definition, given), entry{r.head.ID, run.CallStarted{Call: call.ID, Run: id}})
-	case r.run.Job(id) != nil: // the user resumed it by itself meanwhile
-		return nil, c.commit(entry{r.head.ID, startedJob(call, id)})
+	switch {
+	case c.runs[l.id] == nil:
+		entries = append(l.opening, entry{r.head.ID, run.CallStarted{Call: call.ID, Run: l.id}})
+	case r.run.Job(l.id) != nil: // the user resumed it by itself meanwhile
+		return nil, c.commit(entry{r.head.ID, startedJob(call, l.id)})
 	default:
-		entries = []entry{{id, run.Resumed{}}}
+		entries = []entry{{l.id, run.Resumed{}}}
 	}
-	entries = append(entries, entry{id, childSetup.prepared(definition.MaxTurns)})
-	if given.InBackground && r.isLead() && !definition.Blocking {
-		detached := run.Detached{Run: id, Turn: r.turn().Seq}
-		return nil, r.engine.startJob(c, detached, r.options, append(entries, entry{r.head.ID, startedJob(call, id)})...)
+	entries = append(entries, l.prepared...)
+	if l.inBackground {
+		detached := run.Detached{Run: l.id, Turn: r.turn().Seq}
+		return nil, r.engine.startJob(c, detached, r.options, append(entries, entry{r.head.ID, startedJob(call, l.id)})...)
 	}
 	if err := c.commit(entries...); err != nil {
 		return nil, err
 	}
-	child := r.engine.newRunner(c, c.runs[id], r.options)
-	child.setup, child.parent, child.budget = childSetup, r, r.budget
-	child.prepare = func(context.Context) error { return setupErr }
+	child := r.engine.newRunner(c, c.runs[l.id], r.options)
+	child.parent, child.budget = r, r.budget
+	l.adopt(child)
 	return child.startFor(ctx, call, d), nil
 }
+
+var errBriefing = errors.New("No job can be started while you report on others. Tell the user what you would do next.")
 
 // checkTask reads a call. Its error is the call's result.
 func (r *runner) checkTask(call *run.CallState, registry agent.Registry) (given task, definition agent.Definition, err error) {
 	if given, err = taskArguments.Decode(call.Args); err != nil {
 		return given, definition, err
 	}
-	if !r.isLead() {
+	if r.depth > 0 {
 		registry = spawnable(registry, r.definition, r.depth)
 	}
 	switch {
 	case given.InBackground && r.turn().Briefing:
-		return given, definition, errors.New("No job can be started while you report on others. Tell the user what you would do next.")
+		return given, definition, errBriefing
 	case r.budget.runs.Add(1) > maxTreeRuns:
 		return given, definition, fmt.Errorf("This request has started %d subagents, which is the limit. Answer with what you have.", maxTreeRuns)
 	}
@@ -133,15 +162,19 @@ func (r *runner) checkTask(call *run.CallState, registry agent.Registry) (given 
 	return given.withIsolation(), definition, err
 }
 
-// opening is the first events of a subagent's run.
-func (r *runner) opening(id string, call *run.CallState, definition agent.Definition, given task) []entry {
+// taskIn is what a call's subagent is asked.
+func (r *runner) taskIn(call *run.CallState, given task, d delegation, window int) run.Asked {
+	if d.compose != nil {
+		return d.compose(window)
+	}
 	asked := run.Asked{Text: given.Prompt, Background: call.Background}
 	if call.Origin == run.ByDrover || strings.Contains(r.turn().Text, given.Prompt) || r.turn().Guided || intent.MentionsInput(given.Prompt) {
 		asked.Attachment, asked.Images = r.turn().Attachment, r.turn().Images
 	}
-	return opening(id, r.head, definition, given, asked)
+	return asked
 }
 
+// opening is the first events of a subagent's run.
 func opening(id string, parent run.Head, definition agent.Definition, given task, asked run.Asked) []entry {
 	asked.ID, asked.Branch = newID(), workspace.Branch(parent.Workspace)
 	return []entry{{id, run.Opened{

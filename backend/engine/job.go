@@ -69,6 +69,9 @@ func (r *runner) prepareJob(ctx context.Context) error {
 	r.chat.mu.Lock()
 	lead := r.chat.lead().Head
 	r.chat.mu.Unlock()
+	if r.head.Kind == run.Workflow {
+		return r.loadChat(ctx, lead)
+	}
 	if r.head.Kind != "" {
 		return r.prepareErrand(lead)
 	}
@@ -94,14 +97,14 @@ func (r *runner) prepareJob(ctx context.Context) error {
 // settle ends a job, and has its result delivered. It needs the lock.
 func (r *runner) settle(ended run.Ended) {
 	c, t := r.chat, r.run
-	indexed := ended.Status == run.Completed && t.Kind == "" && r.engine.indexReport(c, run.JobPrefix+t.ID, t.Title, ended.Answer)
+	indexed := ended.Status == run.Completed && t.Kind.UsesAgents() && r.engine.indexReport(c, run.JobPrefix+t.ID, t.Title, ended.Answer)
 	result := run.JobResult{
 		Detached: c.lead().Job(t.ID).Detached, Message: t.Turn().ID, Agent: t.Agent, Title: t.Title, Status: ended.Status,
 		Excerpt: abridged(ended.Answer, excerptLength),
 	}
 	result.Indexed = indexed && result.Excerpt != ended.Answer
 	account := ended.Flags
-	if t.Kind == "" {
+	if t.Kind.UsesAgents() {
 		account = append([]string{t.Turn().Receipt().String() + ".", t.Turn().Receipt().Caveat()}, account...)
 	}
 	if ended.Status != run.Completed {

@@ -26,29 +26,42 @@ func (e *Engine) StartJob(id string, message UserMessage) (string, error) {
 		if err := e.checkNames(message, c); err != nil {
 			return err
 		}
-		definition, given, err := e.assignee(message, lead.Workspace)
+		entries, call, err := e.jobOpening(child, lead.Head, message)
 		if err != nil {
 			return invalid("%v", err)
 		}
-		asked := run.Asked{Text: given.Prompt, Attachment: message.Attachment, Images: message.Images}
-		entries, detached := opening(child, lead.Head, definition, given, asked), run.Detached{Run: child}
+		detached := run.Detached{Run: child}
 		if c.idle == nil && !c.held { // the transcript can take the message
-			entries, detached.Turn = append(c.turnThatStarts(child, message.Text, given), entries...), lead.Seq+1
+			entries, detached.Turn = append(c.turnThatStarts(child, message.Text, call), entries...), lead.Seq+1
 		}
 		return e.startJob(c, detached, message.options(), entries...)
 	})
 }
 
-// assignee is the agent that a message names, or that its words single out, or else the one for anything.
-func (e *Engine) assignee(message UserMessage, folder string) (agent.Definition, task, error) {
+// jobOpening is the first events of the job that a message asks for, and the call that stands for it.
+func (e *Engine) jobOpening(id string, lead run.Head, message UserMessage) ([]entry, run.Call, error) {
 	settings, err := config.Load(e.options.Home)
 	if err != nil {
-		return agent.Definition{}, task{}, err
+		return nil, run.Call{}, err
 	}
 	if !settings.Delegation.Enabled {
-		return agent.Definition{}, task{}, invalid("Subagents are turned off, and a job needs one. Turn them on in Settings.")
+		return nil, run.Call{}, errNoSubagents
 	}
-	registry := agent.Load(e.options.Home, folder, settings)
+	ordered, err := e.orderIn(strings.TrimSpace(message.Text), lead.Workspace)
+	if err != nil {
+		return nil, run.Call{}, err
+	}
+	if ordered != nil {
+		entries, err := e.workflowOpening(id, lead, *ordered, message.Attachment)
+		return entries, ordered.call(), err
+	}
+	definition, given, err := assignee(message, agent.Load(e.options.Home, lead.Workspace, settings))
+	asked := run.Asked{Text: given.Prompt, Attachment: message.Attachment, Images: message.Images}
+	return opening(id, lead, definition, given, asked), run.Call{Tool: run.TaskTool, Args: given.encode(), Subject: given.Agent}, err
+}
+
+// assignee is the agent that a message names, or that its words single out, or else the one for anything.
+func assignee(message UserMessage, registry agent.Registry) (agent.Definition, task, error) {
 	name, text := message.Agent, strings.TrimSpace(message.Text)
 	if addressed, rest := route.Addressed(text); rest != "" && route.Resembles(addressed, registry) {
 		name, text = cmp.Or(name, addressed), rest
@@ -73,8 +86,9 @@ func (e *Engine) assignee(message UserMessage, folder string) (agent.Definition,
 }
 
 // turnThatStarts is a whole turn of the lead that does nothing but start a job.
-func (c *chat) turnThatStarts(child, text string, given task) []entry {
-	call := &run.CallState{Call: run.Call{ID: newCallID(), Tool: run.TaskTool, Args: given.encode(), Subject: given.Agent}}
+func (c *chat) turnThatStarts(child, text string, starting run.Call) []entry {
+	starting.ID = newCallID()
+	call := &run.CallState{Call: starting}
 	var entries []entry
 	for _, body := range []run.Body{
 		run.Asked{ID: newID(), Text: strings.TrimSpace(text)},
@@ -116,7 +130,7 @@ func (e *Engine) Job(id string) (shown view.Job, err error) {
 	err = e.withJob(id, func(c *chat, r *tracked) error {
 		whole := view.OfRun(r.State)
 		shown = c.showJob(r)
-		if shown.Task, shown.Report = r.Turn().Text, whole.Report; r.Kind == "" {
+		if shown.Task, shown.Report = r.Turn().Text, whole.Report; r.Kind.UsesAgents() {
 			shown.Receipt = &whole.Receipt
 		}
 		return nil

@@ -70,7 +70,7 @@ func (r *runner) loop(ctx context.Context) error {
 // takeStep appends the next step, and asks the model for it only if Drover cannot work it out.
 func (r *runner) takeStep(ctx context.Context) error {
 	for _, source := range []func(context.Context) (taken bool, err error){
-		r.compactOnRequest, r.brief, r.useMemory, r.dispatch, r.suggest, r.ground, r.recall, r.rein, r.endWithoutChoice,
+		r.compactOnRequest, r.brief, r.startWorkflow, r.useMemory, r.dispatch, r.suggest, r.ground, r.recall, r.rein, r.endWithoutChoice,
 	} {
 		if taken, err := source(ctx); taken || err != nil {
 			return err
@@ -92,6 +92,7 @@ func (r *runner) work(ctx context.Context) (ended run.Ended) {
 	err := r.prepare(ctx)
 	phases := map[run.Kind][]func(context.Context) error{
 		"":           {r.enterFolder, r.equip, r.announce, r.loop},
+		run.Workflow: {r.runGraph},
 		run.Errand:   {r.runErrand},
 		run.Reported: {r.awaitReport},
 	}[r.head.Kind]
@@ -115,6 +116,9 @@ func (r *runner) conclude(ctx context.Context, err error) (ended run.Ended) {
 		ended = cutShort(cause)
 	default:
 		ended = failed(err)
+	}
+	if r.head.Kind == run.Workflow && err == nil {
+		ended.Flags = r.unfetchedCitations()
 	}
 	if r.head.Kind != "" {
 		return ended

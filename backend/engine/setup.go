@@ -11,6 +11,7 @@ import (
 	"drover/backend/llm"
 	"drover/backend/run"
 	"drover/backend/tool"
+	"drover/backend/workflow"
 	"drover/backend/workspace"
 )
 
@@ -30,6 +31,7 @@ type setup struct {
 	hosting
 	folder      *workspace.Workspace
 	taskOptions []string
+	workflows   workflow.Registry
 	project     string
 	// registry is empty for a run that may not delegate.
 	registry agent.Registry
@@ -61,7 +63,7 @@ func (r *runner) prepareLead(ctx context.Context) error {
 		return err
 	}
 	err := r.loadChat(ctx, r.head)
-	r.taskOptions = optionsFor(r.run.Turns)
+	r.taskOptions, r.workflows = optionsFor(r.run.Turns), r.offeredWorkflows()
 	if r.host == nil {
 		return err
 	}
@@ -193,6 +195,9 @@ func (s setup) toolNames() []string {
 	}
 	if s.delegates() && s.depth == 0 {
 		names = append(names, run.BatchTool)
+		if len(s.workflows) > 0 {
+			names = append(names, run.WorkflowTool)
+		}
 	}
 	return names
 }

@@ -41,7 +41,7 @@ func (r *runner) announce(context.Context) error {
 // ground opens a turn with the lookups that its task most likely needs.
 func (r *runner) ground(ctx context.Context) (bool, error) {
 	turn := r.turn()
-	if turn.Briefing || slices.ContainsFunc(turn.Steps, func(s *run.Step) bool { return !loadsSkills(s) && (s.Note == nil || s.Note.Kind != run.Notice) }) {
+	if turn.Briefing || slices.ContainsFunc(turn.Steps, func(s *run.Step) bool { return !loadsSkills(s) }) {
 		return false, nil
 	}
 	task := ground.Task{

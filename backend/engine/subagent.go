@@ -33,6 +33,7 @@ func (r *runner) start(at *place, whyQueued string) {
 	e, t := r.engine, r.run
 	ctx, stop := context.WithCancelCause(e.life)
 	t.stop, t.done, t.place, t.inbox, t.options = stop, make(chan struct{}), at, []string{}, r.options
+	t.retried = make(chan struct{}, 1)
 	if t.live = newLive("queued", whyQueued); at.isReady() {
 		t.live = newLive("preparing", "Getting ready")
 	}

@@ -122,11 +122,15 @@ func (r *runner) delegationSpecs() []llm.ToolSpec {
 	}
 	const background = `"run_in_background":{"type":"boolean"}`
 	options := append([]string{background}, r.taskOptions...)
-	return []llm.ToolSpec{TaskSpec(r.roster(), options...), {
+	specs := []llm.ToolSpec{TaskSpec(r.roster(), options...), {
 		Name:        run.BatchTool,
 		Description: "Run independent tasks together: [{subagent_type, prompt}].",
 		Parameters:  []byte(`{"type":"object","properties":{"tasks":{"type":"array","items":{"type":"object"}},` + background + `},"required":["tasks"]}`),
 	}}
+	if len(r.workflows) > 0 {
+		specs = append(specs, workflowSpec(r.workflows))
+	}
+	return specs
 }
 
 var rareOptions = []struct {

@@ -24,6 +24,8 @@ var kinds = map[string]Body{
 	"ended":            Ended{},
 	"detached":         Detached{},
 	"settled":          Settled{},
+	"planned":          Planned{},
+	"retried":          Retried{},
 	"resumed":          Resumed{},
 	"entered":          Entered{},
 	"applied":          Applied{},

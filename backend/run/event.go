@@ -57,9 +57,14 @@ type Kind string
 const (
 	// Errand is one slow tool call.
 	Errand Kind = "errand"
+	// Workflow hands the steps of a plan to subagents.
+	Workflow Kind = "workflow"
 	// Reported is another program's work, of which it tells Drover.
 	Reported Kind = "reported"
 )
+
+// UsesAgents reports whether models do the work, so that it has a receipt.
+func (k Kind) UsesAgents() bool { return k == "" || k == Workflow }
 
 // Terms say how a subagent is to run.
 type Terms struct {

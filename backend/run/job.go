@@ -97,6 +97,14 @@ func (s *State) abandonJobs(from int) {
 }
 
 func (Resumed) apply(s *State, _ Event) {
+	s.reopen(func(call *CallState) bool {
+		report := call.Result.Report
+		return call.Result.Outcome == CallInterrupted || report != nil && report.Status.IsResumable() || s.Turn().Plan != nil && !call.Succeeded()
+	})
+}
+
+// reopen takes back the latest turn's end, and the results of the calls that are to go on.
+func (s *State) reopen(goesOn func(*CallState) bool) {
 	turn := s.Turn()
 	var dropped *Step
 	if turn.Answered() { // the words with which it broke off
@@ -108,7 +116,7 @@ func (Resumed) apply(s *State, _ Event) {
 	first := slices.IndexFunc(s.Rows[turn.firstRow:], func(row Row) bool { return row.IsEnd || dropped != nil && row.Step == dropped })
 	s.Rows = s.Rows[:turn.firstRow+first]
 	for _, call := range turn.LastStep().Calls {
-		if report := call.Result.Report; call.Result.Outcome == CallInterrupted || report != nil && report.Status.IsResumable() {
+		if goesOn(call) {
 			s.touchCall(call.ID).Result = nil
 		}
 	}

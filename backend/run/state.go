@@ -33,8 +33,10 @@ type Turn struct {
 	Asked
 	Prepared
 	// Keep is the first event that requests still include.
-	Keep      int
-	Summary   string
+	Keep    int
+	Summary string
+	// Plan is set in a workflow's run.
+	Plan      *Planned
 	Steps     []*Step
 	End       *Ended
 	StartedAt time.Time

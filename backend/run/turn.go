@@ -103,6 +103,9 @@ func (t *Turn) Requests() []Request {
 
 // Answer is what the turn has to show: its subagents' reports, and then its own closing words.
 func (t *Turn) Answer() string {
+	if t.Plan != nil {
+		return t.LastStep().Text
+	}
 	var reports []*CallState
 	for _, call := range t.Calls() {
 		if call.Result != nil && call.Result.Report != nil && call.Result.Report.Answer != "" {

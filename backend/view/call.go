@@ -28,6 +28,7 @@ var verbs = map[string]struct{ wants, doing, done string }{
 	"memory_ingest":    {"remember", "Remember", "Remembered"},
 	"knowledge_ingest": {"index", "Index", "Indexed"},
 	"add_model":        {"add the model", "Add the model", "Added the model"},
+	run.WorkflowTool:   {"run the workflow", "Run the workflow", "Ran the workflow"},
 	run.TaskTool:       {"delegate to", "Delegate to", "Delegated to"},
 }
 

@@ -17,7 +17,7 @@ func OfRun(state *run.State) Run {
 	shown.Runtime = Runtime{Host: turn.Host, Model: turn.Model, Window: turn.Window, Remote: turn.Remote, Guided: turn.Guided}
 	shown.Status, shown.StartedAt = "running", turn.StartedAt
 	shown.Step, shown.MaxSteps = min(turn.Count(run.ByModel), turn.MaxSteps), turn.MaxSteps
-	shown.ContextUsed = contextUsed(state)
+	shown.ContextUsed, shown.Graph = contextUsed(state), graphOf(turn)
 	shown.Receipt, shown.Usage = receiptOf(turn), usageOf(turn)
 	if turn.End != nil {
 		shown.Status, shown.EndedAt, shown.Problem = string(turn.End.Status), new(turn.EndedAt), problemOf(turn.End.Problem)

@@ -30,29 +30,30 @@ type ChatUpdate struct {
 
 // Run is the lead's transcript or a subagent's pane. Status, times, usage and receipt are those of its latest turn.
 type Run struct {
-	ID          string     `json:"id"`
-	Agent       string     `json:"agent" doc:"The lead's is lead."`
-	Color       string     `json:"color,omitempty" enum:"blue,green,teal,purple,pink,orange,yellow,red"`
-	Title       string     `json:"title,omitempty" doc:"A subagent's task in a few words."`
-	Parent      string     `json:"parent,omitempty" doc:"The run that delegated to it."`
-	Job         string     `json:"job,omitempty" doc:"Its id as a job, if it is or was one."`
-	NoModel     bool       `json:"no_model,omitempty" doc:"Work that needs no model, and so has no runtime."`
-	Awaited     bool       `json:"awaited,omitempty" doc:"The lead waits for it, so it can be moved to the background."`
-	Resumable   bool       `json:"resumable,omitempty"`
-	Runtime     Runtime    `json:"runtime"`
-	Status      string     `json:"status" enum:"idle,running,completed,partial,denied,failed,stopped"`
-	Step        int        `json:"step" doc:"Model turns taken so far."`
-	MaxSteps    int        `json:"max_steps"`
-	ContextUsed int        `json:"context_used" doc:"Tokens, out of runtime.window."`
-	StartedAt   time.Time  `json:"started_at"`
-	EndedAt     *time.Time `json:"ended_at,omitempty"`
-	Live        *Live      `json:"live,omitempty" doc:"Present while it runs."`
-	Report      string     `json:"report,omitempty" doc:"A subagent's answer, once it has ended."`
-	Problem     *Problem   `json:"problem,omitempty"`
-	Receipt     Receipt    `json:"receipt"`
-	Usage       Usage      `json:"usage"`
-	ItemCount   int        `json:"item_count" doc:"Drop any item at or past this index."`
-	Items       []Item     `json:"items,omitempty" doc:"The items that changed, each to be put at its index."`
+	ID          string      `json:"id"`
+	Agent       string      `json:"agent" doc:"The lead's is lead."`
+	Color       string      `json:"color,omitempty" enum:"blue,green,teal,purple,pink,orange,yellow,red"`
+	Title       string      `json:"title,omitempty" doc:"A subagent's task in a few words."`
+	Parent      string      `json:"parent,omitempty" doc:"The run that delegated to it."`
+	Job         string      `json:"job,omitempty" doc:"Its id as a job, if it is or was one."`
+	NoModel     bool        `json:"no_model,omitempty" doc:"Work that needs no model, and so has no runtime."`
+	Awaited     bool        `json:"awaited,omitempty" doc:"The lead waits for it, so it can be moved to the background."`
+	Resumable   bool        `json:"resumable,omitempty"`
+	Graph       []GraphStep `json:"graph,omitempty" doc:"A workflow's steps."`
+	Runtime     Runtime     `json:"runtime"`
+	Status      string      `json:"status" enum:"idle,running,completed,partial,denied,failed,stopped"`
+	Step        int         `json:"step" doc:"Model turns taken so far."`
+	MaxSteps    int         `json:"max_steps"`
+	ContextUsed int         `json:"context_used" doc:"Tokens, out of runtime.window."`
+	StartedAt   time.Time   `json:"started_at"`
+	EndedAt     *time.Time  `json:"ended_at,omitempty"`
+	Live        *Live       `json:"live,omitempty" doc:"Present while it runs."`
+	Report      string      `json:"report,omitempty" doc:"A subagent's answer, once it has ended."`
+	Problem     *Problem    `json:"problem,omitempty"`
+	Receipt     Receipt     `json:"receipt"`
+	Usage       Usage       `json:"usage"`
+	ItemCount   int         `json:"item_count" doc:"Drop any item at or past this index."`
+	Items       []Item      `json:"items,omitempty" doc:"The items that changed, each to be put at its index."`
 }
 
 // Runtime is what a run works with. Until the host has answered, it holds what was asked for.

@@ -1,8 +1,10 @@
-import { Bot, Box, ListChecks, type LucideIcon, MessageSquare, Plug, Settings } from "lucide-react";
+import { BookMarked, Workflow, Bot, Box, ListChecks, type LucideIcon, MessageSquare, Plug, Settings } from "lucide-react";
 import type { ComponentType } from "react";
 import { AgentsPage } from "@/features/agents";
 import { ChatPage } from "@/features/chat/ChatPage";
 import { JobsPage } from "@/features/jobs";
+import { MemoryPage } from "@/features/memory";
+import { WorkflowsPage } from "@/features/workflows";
 import { ModelsPage } from "@/features/models";
 import { SettingsPage } from "@/features/settings";
 import { ToolsPage } from "@/features/tools";
@@ -14,8 +16,10 @@ type PageEntry = { id: PageId; label: string; icon: LucideIcon; component: Compo
 export const pages: PageEntry[] = [
   { id: "chats", label: "Chats", icon: MessageSquare, component: ChatPage },
   { id: "agents", label: "Agents", icon: Bot, component: AgentsPage },
+  { id: "workflows", label: "Workflows", icon: Workflow, component: WorkflowsPage },
   { id: "jobs", label: "Jobs", icon: ListChecks, component: JobsPage },
   { id: "tools", label: "Tools", icon: Plug, component: ToolsPage },
+  { id: "memory", label: "Memory", icon: BookMarked, component: MemoryPage },
   { id: "models", label: "Models", icon: Box, component: ModelsPage },
   { id: "settings", label: "Settings", icon: Settings, component: SettingsPage },
 ];

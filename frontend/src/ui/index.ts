@@ -19,3 +19,4 @@ export { Switch } from "./Switch";
 export { Tooltip, TooltipProvider } from "./Tooltip";
 export { Toaster, toast, toastError } from "./toast";
 export { useAction } from "./useAction";
+export { CodeEditor } from "./CodeEditor";

@@ -11,6 +11,7 @@ import { ApprovalDock } from "../approvals/ApprovalDock";
 import { Composer } from "../composer/Composer";
 import { NoWorkspace } from "../workspace/WorkspacePicker";
 import { EmptyChat } from "./EmptyChat";
+import { RunningCommands } from "./RunningCommands";
 import { SandboxNotice } from "./SandboxNotice";
 import { Transcript } from "./Transcript";
 import { UndoOffer } from "./UndoOffer";
@@ -51,6 +52,7 @@ export function ChatPage() {
         <div className="chat-column flex min-h-0 flex-col gap-2 pb-4.5">
           <SandboxNotice />
           {chatId && <UndoOffer chatId={chatId} />}
+          <RunningCommands />
           {chatId && <ApprovalDock chatId={chatId} />}
           <Composer onSend={() => setSends(sends + 1)} />
         </div>

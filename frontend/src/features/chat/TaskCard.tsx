@@ -9,6 +9,7 @@ import { durationOf, outcomes, RunStatus } from "@/transcript/RunStatus";
 import { AgentDot, Badge, CopyButton } from "@/ui";
 import { showPane } from "../activity/panel";
 import { ChangesLine } from "../changes/ChangesLine";
+import { LiveGraph } from "../workflows/LiveGraph";
 import { leadOf, useChat } from "./useChat";
 
 /** A delegation in the chat: who does what, then the report as it is written, and its receipt. */
@@ -58,7 +59,12 @@ function Card({ run, brief, hideProblem }: { run: RunState; brief?: boolean; hid
         <span className="min-w-0 flex-1 truncate text-muted">{run.title}</span>
         <span className="flex max-w-1/2 min-w-0">{running ? <RunStatus run={run} /> : <Outcome run={run} />}</span>
       </button>
-      {running && !report && <LatestStep run={run} />}
+      {run.graph && !brief && run.status !== "completed" && (
+        <div className="border-t">
+          <LiveGraph run={run} onOpen={showPane} />
+        </div>
+      )}
+      {running && !report && !run.graph && <LatestStep run={run} />}
       {!brief && (report || !running) && (
         <div className="flex flex-col gap-1.5 border-t px-3.5 pt-3 pb-2">
           {report && <Markdown text={report} streaming={running} />}
@@ -67,7 +73,7 @@ function Card({ run, brief, hideProblem }: { run: RunState; brief?: boolean; hid
           )}
           {!running && <Flags receipt={run.receipt} />}
           {!running && <ChangesLine runId={run.id} />}
-          {!running && !run.no_model && (
+          {!running && (!run.no_model || run.graph) && (
             <div className="flex items-start justify-between gap-2">
               <ReceiptLine receipt={run.receipt} />
               {report && <CopyButton label="Copy the report" text={report} />}

@@ -1,0 +1,57 @@
+import type { ReactNode } from "react";
+import { Scrollable } from "@/ui";
+import { directDependencies, type Node, rowsOf } from "./layout";
+
+const box = { width: 156, height: 46 };
+const gap = { x: 14, y: 26 };
+
+/** Steps in rows from top to bottom, with a line to each from those that it waits for. */
+export function Graph<Step extends Node>({ steps, children }: { steps: Step[]; children: (step: Step) => ReactNode }) {
+  const rows = rowsOf(steps);
+  const widthOf = (count: number) => count * (box.width + gap.x) - gap.x;
+  const width = Math.max(0, ...rows.map((row) => widthOf(row.length)));
+  const height = Math.max(0, rows.length * (box.height + gap.y) - gap.y);
+  const placed = rows.flatMap((row, depth) =>
+    row.map((step, index) => ({
+      step,
+      left: (width - widthOf(row.length)) / 2 + index * (box.width + gap.x),
+      top: depth * (box.height + gap.y),
+    })),
+  );
+  const edges = placed.flatMap((to) =>
+    placed
+      .filter((from) => directDependencies(to.step, steps).includes(from.step.id))
+      .map((from) => {
+        const [x1, x2, y1] = [from.left + box.width / 2, to.left + box.width / 2, from.top + box.height];
+        return `M${x1} ${y1} C${x1} ${y1 + gap.y / 2} ${x2} ${to.top - gap.y / 2} ${x2} ${to.top}`;
+      }),
+  );
+  return (
+    <Scrollable className="p-3">
+      <div className="relative mx-auto" style={{ width, height }}>
+        <svg aria-hidden className="absolute overflow-visible" style={{ width, height }}>
+          <path d={edges.join(" ")} className="fill-none stroke-muted/60" strokeWidth={1} />
+        </svg>
+        <ol aria-label="Steps">
+          {placed.map(({ step, left, top }, index) => (
+            // biome-ignore lint/suspicious/noArrayIndexKey: a draft's ids may be empty or repeated
+            <li key={index} aria-label={step.id} className="absolute flex" style={{ ...box, left, top }}>
+              {children(step)}
+            </li>
+          ))}
+        </ol>
+      </div>
+    </Scrollable>
+  );
+}
+
+export function StepLabel({ id, detail }: { id: string; detail: string }) {
+  return (
+    <span className="flex min-w-0 flex-1 flex-col text-left">
+      <span className="truncate text-sm font-medium">{id}</span>
+      <span title={detail} className="truncate text-xs text-muted">
+        {detail}
+      </span>
+    </span>
+  );
+}

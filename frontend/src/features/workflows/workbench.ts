@@ -1,0 +1,43 @@
+import { create } from "zustand";
+import type { Workflow } from "@/api";
+
+/** `was` is the file's text when the edit began. */
+export type Draft = { text: string; was: string };
+
+/** What the page holds for each workflow. It outlives the page, so leaving loses no edit and no run. */
+type Workbench = { selected?: string; drafts: Record<string, Draft>; chats: Record<string, string> };
+
+export const useWorkbench = create<Workbench>(() => ({ drafts: {}, chats: {} }));
+
+export const keyOf = ({ path, source, name }: Workflow) => path ?? `${source}:${name}`;
+
+export function setDraft(key: string, draft?: Draft) {
+  useWorkbench.setState(({ drafts: { [key]: _, ...others } }) => ({
+    drafts: draft ? { ...others, [key]: draft } : others,
+  }));
+}
+
+export const newWorkflow: Workflow = {
+  name: "New workflow",
+  description: "",
+  inputs: [],
+  steps: [],
+  output: "",
+  max_concurrency: 0,
+  flaws: [],
+  text: `name: find-and-fix
+description: Find the code behind a problem, then fix it once I agree.
+inputs:
+  - name: problem
+    required: true
+steps:
+  - id: find
+    subagent: explorer
+    prompt: Find the code behind this. {{inputs.problem}}
+  - id: fix
+    subagent: implementer
+    depends_on: [find]
+    gate: human
+    prompt: Fix this, using {{steps.find.output}}. {{inputs.problem}}
+`,
+};
