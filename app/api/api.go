@@ -13,6 +13,7 @@ import (
 	"drover/backend/check"
 	"drover/backend/engine"
 	"drover/backend/feed"
+	"drover/backend/generate"
 	"drover/backend/mcp"
 	"drover/backend/memory"
 	"drover/backend/models"
@@ -23,15 +24,16 @@ const MaxBodyBytes = 32 << 20
 
 // Services are what the API serves.
 type Services struct {
-	Home    string
-	Feed    *feed.Feed
-	Engine  *engine.Engine
-	Models  *models.Manager
-	Servers *mcp.Manager
-	Checks  *check.Checker
-	Memory  *memory.Library
-	Watcher *agentfile.Watcher
-	Process Process
+	Home      string
+	Feed      *feed.Feed
+	Engine    *engine.Engine
+	Models    *models.Manager
+	Servers   *mcp.Manager
+	Checks    *check.Checker
+	Memory    *memory.Library
+	Watcher   *agentfile.Watcher
+	Generator *generate.Generator
+	Process   Process
 }
 
 // Handler serves the API under /api.
@@ -73,6 +75,7 @@ func register(mux *http.ServeMux, services Services) huma.API {
 	services.registerSettings(api)
 	services.registerAgents(api)
 	services.registerEditor(api)
+	services.registerGenerate(api)
 	services.registerWorkspaces(api)
 	return api
 }

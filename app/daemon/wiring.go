@@ -12,6 +12,7 @@ import (
 	"drover/backend/config"
 	"drover/backend/engine"
 	"drover/backend/feed"
+	"drover/backend/generate"
 	"drover/backend/hosts"
 	"drover/backend/llm"
 	"drover/backend/llm/ollama"
@@ -54,15 +55,19 @@ func assemble(ctx context.Context, home string) (*parts, error) {
 		}
 	}()
 	return &parts{api.Services{
-		Watcher: agentfile.NewWatcher(home, func() { changes.Publish(feed.Agents) }),
-		Home: home, Feed: changes, Engine: core, Models: manager, Servers: servers, Checks: check.New(core, checked, changes), Memory: library,
+		Generator: generate.New(core, changes),
+		Watcher:   agentfile.NewWatcher(home, func() { changes.Publish(feed.Agents) }),
+		Home:      home, Feed: changes, Engine: core, Models: manager, Servers: servers, Checks: check.New(core, checked, changes), Memory: library,
 	}}, nil
 }
 
-func (p *parts) busy() bool { return p.Engine.Busy() || p.Models.Busy() || p.Checks.Busy() }
+func (p *parts) busy() bool {
+	return p.Engine.Busy() || p.Models.Busy() || p.Checks.Busy() || p.Generator.Busy()
+}
 
 func (p *parts) close() error {
 	p.Checks.Close()
+	p.Generator.Close()
 	p.Watcher.Close()
 	defer p.Servers.Close()
 	defer builtin.Close()

@@ -518,6 +518,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/chats/{chat}/runs/{run}/steps/{step}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Retry one step of a workflow */
+        post: operations["post-chats-by-chat-runs-by-run-steps-by-step-retry"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/chats/{chat}/runs/{run}/stop": {
         parameters: {
             query?: never;
@@ -880,6 +897,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/generations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the drafts as far as they have come */
+        get: operations["get-generations"];
+        put?: never;
+        /** Begin to draft an agent from a description, or to refine a draft */
+        post: operations["post-generations"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/generations/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Cancel a generation, or dismiss one that has ended */
+        delete: operations["delete-generations-by-id"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/grants": {
         parameters: {
             query?: never;
@@ -1074,6 +1126,96 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/secrets/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Say where a variable is set */
+        get: operations["get-secrets-by-name"];
+        /** Save a variable to the keychain */
+        put: operations["put-secrets-by-name"];
+        post?: never;
+        /** Take a variable out of the keychain */
+        delete: operations["delete-secrets-by-name"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/servers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the MCP servers and their tools */
+        get: operations["get-servers"];
+        put?: never;
+        /** Add MCP servers and start them */
+        post: operations["post-servers"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/servers/{server}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Change an MCP server's entry and start it */
+        put: operations["put-servers-by-server"];
+        post?: never;
+        /** Remove an MCP server */
+        delete: operations["delete-servers-by-server"];
+        options?: never;
+        head?: never;
+        /** Switch or mark an MCP server's tools */
+        patch: operations["patch-servers-by-server"];
+        trace?: never;
+    };
+    "/api/servers/{server}/start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Start an MCP server afresh, which approves a project's entry */
+        post: operations["post-servers-by-server-start"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/servers/{server}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Stop an MCP server until its next call */
+        post: operations["post-servers-by-server-stop"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/settings": {
         parameters: {
             query?: never;
@@ -1103,6 +1245,42 @@ export interface paths {
         get: operations["get-skills"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workflows": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the workflows. To run one, send a chat the message /NAME input="value" */
+        get: operations["get-workflows"];
+        /** Save a workflow, and get its path */
+        put: operations["put-workflows"];
+        post?: never;
+        /** Delete a workflow's file */
+        delete: operations["delete-workflows"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workflows/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Read a workflow's text, and find its flaws */
+        post: operations["post-workflows-check"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1265,6 +1443,8 @@ export interface components {
         Answer: {
             /** @enum {string} */
             decision: "once" | "chat" | "project" | "deny";
+            /** @description For a question about marks: the tools that only read. */
+            reading?: string[];
             /** @description Passed to the model with a denial. */
             reason?: string;
         };
@@ -1276,8 +1456,12 @@ export interface components {
             /** @description Completes: Allow … in this chat. Absent if it can only be allowed once. */
             grant?: string;
             id: string;
+            /** @description Present when the question is which of a server's tools only read. */
+            marks?: components["schemas"]["Marks"];
             reason?: string;
             run: string;
+            /** @description It is asked once: allowing it holds for the whole project. */
+            stands?: boolean;
             subject: string;
             tool: string;
             /** @description Completes: AGENT wants to … */
@@ -1292,6 +1476,16 @@ export interface components {
             miss?: string;
             /** @enum {string} */
             outcome: "passed" | "failed" | "untried";
+        };
+        Brief: {
+            /** @description A draft to refine. */
+            draft?: components["schemas"]["Draft"];
+            /** @description The client's environment. It is never stored. */
+            environ?: string[];
+            /** @description The one that a new chat would use, if empty. */
+            model?: string;
+            /** @description What the agent is for, or with a draft, what to change in it. At most 2,000 characters. */
+            words: string;
         };
         Broken: {
             /**
@@ -1481,6 +1675,17 @@ export interface components {
              */
             total: number;
         };
+        Draft: {
+            description: string;
+            /** @description Sample requests. */
+            examples: string[];
+            instructions: string;
+            name: string;
+            /** @description All that it may call. */
+            tools: components["schemas"]["ToolReason"][];
+            /** @description Tools that the words forbid, or leave in doubt. */
+            withheld: components["schemas"]["ToolReason"][];
+        };
         End: {
             /** @description The turn's reports and closing reply together, for clients with no transcript. */
             answer?: string;
@@ -1514,6 +1719,28 @@ export interface components {
             available: boolean;
             /** @description Why not, and what to do about it. */
             reason?: string;
+        };
+        Entry: {
+            args?: string[];
+            command?: string;
+            cwd?: string;
+            disabledTools?: string[];
+            env?: {
+                [key: string]: string;
+            };
+            headers?: {
+                [key: string]: string;
+            };
+            /**
+             * Format: int64
+             * @description Seconds that a call may take.
+             */
+            timeout?: number;
+            /** @description If given, the only tools that are offered. */
+            tools?: string[];
+            /** @enum {string} */
+            type?: "stdio" | "http" | "sse";
+            url?: string;
         };
         ErrorDetail: {
             /** @description Where the error occurred, e.g. 'body.items[3].tags' or 'path.thing-id' */
@@ -1628,6 +1855,15 @@ export interface components {
             parent?: string;
             path: string;
         };
+        Generation: {
+            /** @description What there is so far. It is a valid agent only after an end without failure. */
+            draft: components["schemas"]["Draft"];
+            failure?: string;
+            id: string;
+            model: string;
+            /** @description What is being done or waited for. Empty once it has ended. */
+            step: string;
+        };
         Grant: {
             id: string;
             label: string;
@@ -1636,6 +1872,18 @@ export interface components {
             target?: string;
             /** @description The chat's title or the project's folder. */
             where: string;
+        };
+        GraphStep: {
+            agent: string;
+            depends_on: string[];
+            gate?: boolean;
+            id: string;
+            run?: string;
+            /**
+             * @description A held step waits for one that failed.
+             * @enum {string}
+             */
+            status: "pending" | "held" | "running" | "ok" | "failed";
         };
         Host: {
             /** @description Where it is, without any password. */
@@ -1850,6 +2098,34 @@ export interface components {
             /** @description Why the lead could not choose. */
             problem?: string;
         };
+        ListedServer: {
+            /** @description For an agent's own server, whose it is. */
+            agents?: string[];
+            enabled: boolean;
+            entry: components["schemas"]["Entry"];
+            id: string;
+            log?: string[];
+            /** @description Until then, reading is only a suggestion. */
+            marked: boolean;
+            name: string;
+            /** @description Empty for a ready entry that an agent names. */
+            path: string;
+            problem?: string;
+            /** @enum {string} */
+            source: "project" | "home" | "ollama-agent" | "plugin" | "agent";
+            /** @enum {string} */
+            state: "idle" | "starting" | "running" | "failed" | "unapproved" | "hidden";
+            /** @description The whole entry in a few lines. */
+            summary: string;
+            /**
+             * Format: int64
+             * @description An estimate of what its enabled tools add to a request.
+             */
+            tokens: number;
+            /** @description Empty until it has run once. */
+            tools: components["schemas"]["ServerTool"][];
+            variables?: components["schemas"]["ServerVariable"][];
+        };
         Live: {
             /** @description The phase in words, such as: Queued behind explorer. */
             label: string;
@@ -1879,6 +2155,16 @@ export interface components {
              * @description The context that it is loaded with.
              */
             window: number;
+        };
+        Mark: {
+            description: string;
+            name: string;
+            /** @description Preselected. */
+            reading: boolean;
+        };
+        Marks: {
+            server: string;
+            tools: components["schemas"]["Mark"][];
         };
         Memory: {
             /** Format: date-time */
@@ -2047,6 +2333,19 @@ export interface components {
             prewalk?: string;
             workspace?: string;
         };
+        PlannedStep: {
+            agent: string;
+            depends_on: string[];
+            /** @description The user must let it start. */
+            gate?: boolean;
+            id: string;
+            prompt: string;
+            /**
+             * Format: double
+             * @description Seconds.
+             */
+            timeout?: number;
+        };
         PluginChange: {
             enabled: boolean;
             id: string;
@@ -2086,6 +2385,12 @@ export interface components {
         QueuedMessage: {
             id: string;
             text: string;
+        };
+        ReadyServer: {
+            description: string;
+            entry: components["schemas"]["Entry"];
+            name: string;
+            title: string;
         };
         Receipt: {
             changed?: string[];
@@ -2137,6 +2442,8 @@ export interface components {
             context_used: number;
             /** Format: date-time */
             ended_at?: string;
+            /** @description A workflow's steps. */
+            graph?: components["schemas"]["GraphStep"][];
             id: string;
             /**
              * Format: int64
@@ -2233,6 +2540,13 @@ export interface components {
             version: string;
             workspace: string;
         };
+        SecretSource: {
+            /** @enum {string} */
+            source: "unset" | "environment" | "keychain";
+        };
+        SecretValue: {
+            value: string;
+        };
         Sent: {
             /** @description The turn is over when the lead's run has an end item with this id. */
             id: string;
@@ -2260,6 +2574,41 @@ export interface components {
             /** @enum {string} */
             type?: "stdio" | "http" | "sse";
             url?: string;
+        };
+        ServerChoices: {
+            enabled?: boolean;
+            /** @description All the tools that only read. This marks the server. */
+            reading?: string[];
+            /** @description Turns tools on or off, by name. */
+            tools?: {
+                [key: string]: boolean;
+            };
+        };
+        ServerListing: {
+            flaws: components["schemas"]["Flaw"][];
+            /** @description The ready entries that have not been added. */
+            ready: components["schemas"]["ReadyServer"][];
+            servers: components["schemas"]["ListedServer"][];
+        };
+        ServerText: {
+            /** @description Adds them to the project's mcp.json instead of Drover's. */
+            in_project?: boolean;
+            text: string;
+        };
+        ServerTool: {
+            description: string;
+            enabled: boolean;
+            /** @description As a list of tools takes it. */
+            full_name: string;
+            name: string;
+            reading: boolean;
+            /** Format: int64 */
+            tokens: number;
+        };
+        ServerVariable: {
+            name: string;
+            /** @enum {string} */
+            source: "unset" | "environment" | "keychain";
         };
         Settings: {
             auto_resume: boolean;
@@ -2382,6 +2731,10 @@ export interface components {
             group: "look" | "change" | "run" | "web" | "memory" | "other";
             name: string;
         };
+        ToolReason: {
+            reason: string;
+            tool: string;
+        };
         Track: {
             agent: string;
             color?: string;
@@ -2478,6 +2831,46 @@ export interface components {
             /** @description The progress in a few words, the result, or the error. */
             text?: string;
         };
+        Workflow: {
+            description: string;
+            flaws: components["schemas"]["Flaw"][];
+            inputs: components["schemas"]["WorkflowInput"][];
+            /**
+             * Format: int64
+             * @description Zero leaves it to the settings.
+             */
+            max_concurrency: number;
+            name: string;
+            output: string;
+            path?: string;
+            /** @enum {string} */
+            source?: "project" | "home" | "plugin" | "built-in";
+            steps: components["schemas"]["PlannedStep"][];
+            /** @description The file's content. */
+            text: string;
+        };
+        WorkflowDraft: {
+            text: string;
+            workspace: string;
+        };
+        WorkflowInput: {
+            default?: string;
+            description?: string;
+            name: string;
+            required?: boolean;
+        };
+        WorkflowSave: {
+            path?: string;
+            /**
+             * @description Where a new file goes.
+             * @enum {string}
+             */
+            source?: "project" | "home";
+            text: string;
+            /** @description The file's text when it was opened. */
+            was?: string;
+            workspace: string;
+        };
     };
     responses: never;
     parameters: never;
@@ -2497,6 +2890,7 @@ export type Answer = components['schemas']['Answer'];
 export type Approval = components['schemas']['Approval'];
 export type Argument = components['schemas']['Argument'];
 export type Attempt = components['schemas']['Attempt'];
+export type Brief = components['schemas']['Brief'];
 export type Broken = components['schemas']['Broken'];
 export type Call = components['schemas']['Call'];
 export type ChangeStatus = components['schemas']['ChangeStatus'];
@@ -2512,10 +2906,12 @@ export type CommandOutput = components['schemas']['CommandOutput'];
 export type ContextShare = components['schemas']['ContextShare'];
 export type Destination = components['schemas']['Destination'];
 export type Download = components['schemas']['Download'];
+export type Draft = components['schemas']['Draft'];
 export type End = components['schemas']['End'];
 export type EngineIdentity = components['schemas']['EngineIdentity'];
 export type EngineInfo = components['schemas']['EngineInfo'];
 export type EngineSandbox = components['schemas']['EngineSandbox'];
+export type Entry = components['schemas']['Entry'];
 export type ErrorDetail = components['schemas']['ErrorDetail'];
 export type ErrorModel = components['schemas']['ErrorModel'];
 export type Export = components['schemas']['Export'];
@@ -2528,7 +2924,9 @@ export type FileText = components['schemas']['FileText'];
 export type Flaw = components['schemas']['Flaw'];
 export type Folder = components['schemas']['Folder'];
 export type FolderListing = components['schemas']['FolderListing'];
+export type Generation = components['schemas']['Generation'];
 export type Grant = components['schemas']['Grant'];
+export type GraphStep = components['schemas']['GraphStep'];
 export type Host = components['schemas']['Host'];
 export type HostList = components['schemas']['HostList'];
 export type HostModel = components['schemas']['HostModel'];
@@ -2542,8 +2940,11 @@ export type JobResult = components['schemas']['JobResult'];
 export type KeyFlaw = components['schemas']['KeyFlaw'];
 export type Keys = components['schemas']['Keys'];
 export type LeadChoice = components['schemas']['LeadChoice'];
+export type ListedServer = components['schemas']['ListedServer'];
 export type Live = components['schemas']['Live'];
 export type LoadedModel = components['schemas']['LoadedModel'];
+export type Mark = components['schemas']['Mark'];
+export type Marks = components['schemas']['Marks'];
 export type Memory = components['schemas']['Memory'];
 export type Message = components['schemas']['Message'];
 export type ModelHost = components['schemas']['ModelHost'];
@@ -2560,12 +2961,14 @@ export type Origin = components['schemas']['Origin'];
 export type Outcome = components['schemas']['Outcome'];
 export type Override = components['schemas']['Override'];
 export type OverrideChange = components['schemas']['OverrideChange'];
+export type PlannedStep = components['schemas']['PlannedStep'];
 export type PluginChange = components['schemas']['PluginChange'];
 export type Plugins = components['schemas']['Plugins'];
 export type Problem = components['schemas']['Problem'];
 export type Progress = components['schemas']['Progress'];
 export type Provider = components['schemas']['Provider'];
 export type QueuedMessage = components['schemas']['QueuedMessage'];
+export type ReadyServer = components['schemas']['ReadyServer'];
 export type Receipt = components['schemas']['Receipt'];
 export type Reply = components['schemas']['Reply'];
 export type Rival = components['schemas']['Rival'];
@@ -2575,8 +2978,15 @@ export type RunChanges = components['schemas']['RunChanges'];
 export type Runtime = components['schemas']['Runtime'];
 export type Sampling = components['schemas']['Sampling'];
 export type SavedAgentFile = components['schemas']['SavedAgentFile'];
+export type SecretSource = components['schemas']['SecretSource'];
+export type SecretValue = components['schemas']['SecretValue'];
 export type Sent = components['schemas']['Sent'];
 export type Server = components['schemas']['Server'];
+export type ServerChoices = components['schemas']['ServerChoices'];
+export type ServerListing = components['schemas']['ServerListing'];
+export type ServerText = components['schemas']['ServerText'];
+export type ServerTool = components['schemas']['ServerTool'];
+export type ServerVariable = components['schemas']['ServerVariable'];
 export type Settings = components['schemas']['Settings'];
 export type SettingsChange = components['schemas']['SettingsChange'];
 export type Skill = components['schemas']['Skill'];
@@ -2585,6 +2995,7 @@ export type Span = components['schemas']['Span'];
 export type Steering = components['schemas']['Steering'];
 export type Timeline = components['schemas']['Timeline'];
 export type ToolInfo = components['schemas']['ToolInfo'];
+export type ToolReason = components['schemas']['ToolReason'];
 export type Track = components['schemas']['Track'];
 export type Trial = components['schemas']['Trial'];
 export type TurnChanges = components['schemas']['TurnChanges'];
@@ -2596,6 +3007,10 @@ export type Usage = components['schemas']['Usage'];
 export type UserMessage = components['schemas']['UserMessage'];
 export type Work = components['schemas']['Work'];
 export type WorkReport = components['schemas']['WorkReport'];
+export type Workflow = components['schemas']['Workflow'];
+export type WorkflowDraft = components['schemas']['WorkflowDraft'];
+export type WorkflowInput = components['schemas']['WorkflowInput'];
+export type WorkflowSave = components['schemas']['WorkflowSave'];
 export type $defs = Record<string, never>;
 export interface operations {
     "get-agents": {
@@ -3693,6 +4108,37 @@ export interface operations {
             };
         };
     };
+    "post-chats-by-chat-runs-by-run-steps-by-step-retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat: string;
+                run: string;
+                step: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "post-chats-by-chat-runs-by-run-stop": {
         parameters: {
             query?: never;
@@ -4512,6 +4958,97 @@ export interface operations {
             };
         };
     };
+    "get-generations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Generation"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-generations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Brief"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Generation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-generations-by-id": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-grants": {
         parameters: {
             query?: never;
@@ -5082,6 +5619,333 @@ export interface operations {
             };
         };
     };
+    "get-secrets-by-name": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SecretSource"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "put-secrets-by-name": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SecretValue"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-secrets-by-name": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-servers": {
+        parameters: {
+            query?: {
+                /** @description Without one, no project's servers are meant. */
+                workspace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ServerListing"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-servers": {
+        parameters: {
+            query?: {
+                /** @description Without one, no project's servers are meant. */
+                workspace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ServerText"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "put-servers-by-server": {
+        parameters: {
+            query?: {
+                /** @description Without one, no project's servers are meant. */
+                workspace?: string;
+            };
+            header?: never;
+            path: {
+                server: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ServerText"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-servers-by-server": {
+        parameters: {
+            query?: {
+                /** @description Without one, no project's servers are meant. */
+                workspace?: string;
+            };
+            header?: never;
+            path: {
+                server: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "patch-servers-by-server": {
+        parameters: {
+            query?: {
+                /** @description Without one, no project's servers are meant. */
+                workspace?: string;
+            };
+            header?: never;
+            path: {
+                server: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ServerChoices"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-servers-by-server-start": {
+        parameters: {
+            query?: {
+                /** @description Without one, no project's servers are meant. */
+                workspace?: string;
+            };
+            header?: never;
+            path: {
+                server: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-servers-by-server-stop": {
+        parameters: {
+            query?: {
+                /** @description Without one, no project's servers are meant. */
+                workspace?: string;
+            };
+            header?: never;
+            path: {
+                server: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-settings": {
         parameters: {
             query?: never;
@@ -5163,6 +6027,133 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Skills"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-workflows": {
+        parameters: {
+            query?: {
+                workspace?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Workflow"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "put-workflows": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WorkflowSave"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-workflows": {
+        parameters: {
+            query?: {
+                workspace?: string;
+                path?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-workflows-check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WorkflowDraft"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Workflow"];
                 };
             };
             /** @description Error */
