@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"drover/backend/agent"
 	"drover/backend/config"
 	"drover/backend/policy"
 	"drover/backend/run"
@@ -60,12 +61,16 @@ func (r *runner) folderOf(given task) (workspace.Path, error) {
 	}
 	droverHome, _ := from.Resolve(home)
 	_, isProject := workspace.Default(folder.Abs)
+	limits, _ := agent.LimitsOf(r.head.Workspace) // The run reports limits that cannot be read.
+	isLimited := len(limits.Hidden)+len(limits.Frozen) > 0
 	switch {
 	case folder.Abs == from.Root():
 	case !folder.IsFolder():
 		err = fmt.Errorf("project_path %s is not a folder. Give one that exists, or leave it out.", given.ProjectPath)
 	case folder.Secret || folder.Protected || workspace.Contains(droverHome.Abs, folder.Abs) && !workspace.Contains(droverHome.Abs, from.Root()):
 		err = fmt.Errorf("project_path %s holds secrets or settings, so no subagent can work there. Give a project's folder.", given.ProjectPath)
+	case isLimited && (workspace.Contains(r.head.Workspace, folder.Abs) || workspace.Contains(folder.Abs, r.head.Workspace)):
+		err = errors.New("This project's settings withhold files by their paths from its root, so no subagent can start elsewhere in it. Leave project_path out.")
 	case !isProject:
 		err = fmt.Errorf("project_path %s holds far more than a project. Give the project's own folder.", given.ProjectPath)
 	}

@@ -198,3 +198,11 @@ func TestASubfolderNeedsNoApprovalAndAnUnfitFolderIsRefused(t *testing.T) {
 		assert.Contains(t, r.lastSaid(), want, folder)
 	}
 }
+
+func TestASubfolderIsNoWayAroundWhatTheProjectWithholds(t *testing.T) {
+	r := newRig(t)
+	r.write(".proxyai/settings.json", `{"ignore": ["shop/tax.py"]}`)
+	r.ollama.Queue(delegatingTo(t, "shop"), saying("I could not."))
+	r.ask("Raise the tax")
+	assert.Contains(t, r.lastSaid(), "Leave project_path out")
+}
