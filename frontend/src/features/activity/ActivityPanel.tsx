@@ -37,36 +37,42 @@ export function ActivityPanel({ overlay }: { overlay: boolean }) {
   };
   return (
     <Tabs.Root asChild value={shown} onValueChange={(tab) => showTab(tab as Tab)}>
-    <aside
-      ref={overlay ? takeFocus : undefined}
-      tabIndex={-1}
-      aria-label="Activity"
-      onKeyDown={overlay ? closeOnEscape : undefined}
-      className={clsx(
-        "flex shrink-0 flex-col border-l bg-sidebar outline-none",
-        overlay ? "absolute inset-y-0 right-0 z-30 w-100 shadow-2xl" : "w-[clamp(360px,29.2vw,560px)]",
-      )}
-    >
-      <div className="flex h-[46px] shrink-0 items-center gap-2 border-b px-4">
-        <h2 className="mr-auto font-semibold">Activity</h2>
-        <Tabs.List aria-label="Activity" className="flex gap-1.5">
-          {tabs.map((tab) => (
-            <Tabs.Trigger
-              key={tab}
-              value={tab}
-              className="flex h-6 items-center gap-1.5 rounded-md border px-2 text-xs text-muted hover:text-ink aria-selected:bg-fill aria-selected:text-ink"
-            >
-              {tab}
-              {tab === "Changes" && waiting && <span role="img" aria-label="wait to be applied" className="size-1.5 rounded-full bg-accent" />}
-            </Tabs.Trigger>
-          ))}
-        </Tabs.List>
-        {overlay && <IconButton icon={X} label="Close Activity" onClick={close} />}
-      </div>
-      <Tabs.Content key={shown} value={shown} className="flex min-h-0 flex-1 flex-col gap-2.5 overflow-y-auto p-3 -outline-offset-2">
-        {content[shown]}
-      </Tabs.Content>
-    </aside>
+      <aside
+        ref={overlay ? takeFocus : undefined}
+        tabIndex={-1}
+        aria-label="Activity"
+        onKeyDown={overlay ? closeOnEscape : undefined}
+        className={clsx(
+          "flex shrink-0 flex-col border-l bg-sidebar outline-none",
+          overlay ? "absolute inset-y-0 right-0 z-30 w-100 shadow-2xl" : "w-[clamp(360px,29.2vw,560px)]",
+        )}
+      >
+        <div className="flex h-[46px] shrink-0 items-center gap-2 border-b px-4">
+          <h2 className="mr-auto font-semibold">Activity</h2>
+          <Tabs.List aria-label="Activity" className="flex gap-1.5">
+            {tabs.map((tab) => (
+              <Tabs.Trigger
+                key={tab}
+                value={tab}
+                className="flex h-6 items-center gap-1.5 rounded-md border px-2 text-xs text-muted hover:text-ink aria-selected:bg-fill aria-selected:text-ink"
+              >
+                {tab}
+                {tab === "Changes" && waiting && (
+                  <span role="img" aria-label="wait to be applied" className="size-1.5 rounded-full bg-accent" />
+                )}
+              </Tabs.Trigger>
+            ))}
+          </Tabs.List>
+          {overlay && <IconButton icon={X} label="Close Activity" onClick={close} />}
+        </div>
+        <Tabs.Content
+          key={shown}
+          value={shown}
+          className="flex min-h-0 flex-1 flex-col gap-2.5 overflow-y-auto p-3 -outline-offset-2"
+        >
+          {content[shown]}
+        </Tabs.Content>
+      </aside>
     </Tabs.Root>
   );
 }

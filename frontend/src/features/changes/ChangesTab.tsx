@@ -2,8 +2,8 @@ import { FileDiff } from "lucide-react";
 import { useState } from "react";
 import type { TurnChanges } from "@/api";
 import { Button, EmptyState, ErrorState, LoadingState } from "@/ui";
-import { canUndo, RunCard } from "./RunCard";
 import { UndoDialog } from "./ReviewDialog";
+import { canUndo, RunCard } from "./RunCard";
 import { useChanges } from "./useChanges";
 
 /** What each message changed, newest first, with the ways to take it back or bring it in. */

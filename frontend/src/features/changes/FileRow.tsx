@@ -44,7 +44,8 @@ export function FilePath({ path, className }: { path: string; className?: string
 function FileDiff({ chatId, scope, state, file }: FileProps) {
   const { data, error } = useChanges(chatId, scope, file.path);
   const diff = data?.[0]?.runs.find((run) => run.state === state)?.files[0]?.diff;
-  const absence = "There is no diff to show: the file is empty, binary, secret or very large, or only its mode changed.";
+  const absence =
+    "There is no diff to show: the file is empty, binary, secret or very large, or only its mode changed.";
   return (
     <div className="border-t py-1">
       {diff ? (

@@ -10,7 +10,10 @@ export function UndoOffer({ chatId }: { chatId: string }) {
   const [keep, keeping] = useAction(() => call(api.DELETE("/api/chats/{chat}/undo", { params })));
   const [undo, undoing] = useAction(async () => {
     const { kept } = await call(api.POST("/api/chats/{chat}/undo", { params }));
-    if (kept?.length) toastError(`These files were edited since or could not be undone safely, so they were left alone: ${kept.join(", ")}.`);
+    if (kept?.length)
+      toastError(
+        `These files were edited since or could not be undone safely, so they were left alone: ${kept.join(", ")}.`,
+      );
     else toast("The edits were undone.");
   });
   if (!files) return null;
