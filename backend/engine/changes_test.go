@@ -177,12 +177,17 @@ func TestAStoppedCommandsChangesCanBeUndone(t *testing.T) {
 func TestOutsideGitUndoSaysThatItDoesNotCoverACommand(t *testing.T) {
 	r := newRig(t)
 	r.ollama.Queue(commanding(t, "cat shop/tax.py"), commanding(t, "echo x > notes"), saying("Done."))
-	r.ask("Take notes")
+	first := r.start("Take notes")
+	r.end(first)
 	outcome, err := r.Undo(r.chat, engine.Scope{}, engine.Choice{})
 	require.NoError(t, err)
 	assert.Empty(t, outcome.Files)
 	assert.Equal(t, []view.Uncovered{{Call: "echo x > notes", Reason: "Undo does not cover it, because the folder is not in a git repository."}}, outcome.Uncovered)
 	assert.FileExists(t, filepath.Join(r.dir, "notes"))
+
+	r.ollama.Queue(saying("Hello."))
+	r.end(r.send(engine.UserMessage{Text: "Just greet me", Replaces: first}))
+	assert.Contains(t, jsonOf(t, r.snapshot().Runs[0].Items), "whose changes may remain")
 }
 
 func TestASubagentCannotOverwriteWhatChangedSinceItRead(t *testing.T) {

@@ -2,9 +2,11 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 
+	"drover/backend/prompt"
 	"drover/backend/run"
 	"drover/backend/view"
 )
@@ -27,9 +29,13 @@ func (e *Engine) resend(c *chat, replaces string, asked run.Asked) error {
 // awaitUndo holds a resent message until the user has undone or kept what its predecessor changed. Otherwise it would
 // work on top of those edits, and they could no longer be undone.
 func (r *runner) awaitUndo(ctx context.Context) error {
+	if !r.options.resent {
+		return nil
+	}
 	c := r.chat
 	c.mu.Lock()
-	if !r.options.resent || r.options.unattended || c.undoOffer() == nil {
+	c.warnOfUncovered()
+	if r.options.unattended || c.undoOffer() == nil {
 		c.mu.Unlock()
 		return nil
 	}
@@ -43,6 +49,25 @@ func (r *runner) awaitUndo(ctx context.Context) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+}
+
+// warnOfUncovered keeps a rewind from passing for complete when the changes of a command stay.
+func (c *chat) warnOfUncovered() {
+	var calls []string
+	reason := ""
+	for _, d := range c.abandoned() {
+		for _, call := range d.uncovered {
+			calls, reason = append(calls, call.Call), call.Reason
+		}
+	}
+	if len(calls) == 0 {
+		return
+	}
+	what := "`" + prompt.Headline(calls[len(calls)-1], 60) + "`"
+	if len(calls) > 1 {
+		what += fmt.Sprintf(" and %d more", len(calls)-1)
+	}
+	c.force(entry{c.id, run.Noted{Kind: run.Notice, ForUser: "The turn that you replaced ran " + what + ", whose changes may remain. " + reason}})
 }
 
 // SettleUndo undoes or keeps the edits of abandoned turns. It returns the files that it left alone, such as those that

@@ -33,18 +33,15 @@ test("a turn is undone from the Changes tab, apart from a file that was edited s
   await expect(changesOf(page, "implementer")).toContainText("hmac.compare_digest");
   await expect(changesOf(page, "Drover")).toContainText(/echo done.*not in a git repository/);
   await expectAccessible(page);
-  //SHOT tab
 
   workspace.write("README.md", "# Mine\n");
   await button(page, "Undo the turn").click();
   await expect(page.getByRole("checkbox", { name: /README.md.*edited since/ })).toBeDisabled();
   await expectAccessible(page);
-  //SHOT undo
   await button(page, "Undo 1 file").click();
   await expect(card(page)).toContainText("You undid these changes.");
   expect(workspace.read("auth/jwt.py")).toContain("signature == expected");
   expect(workspace.read("README.md")).toBe("# Mine\n");
-  //SHOT undone
 });
 
 test("a worktree is applied in part, and the rest is discarded", async ({ page, ollama, workspace }) => {
@@ -59,16 +56,13 @@ test("a worktree is applied in part, and the rest is discarded", async ({ page, 
   await expect(changesOf(page, "implementer")).toContainText("hmac.compare_digest");
   expect(workspace.read("auth/jwt.py")).toContain("signature == expected");
   await expectAccessible(page);
-  //SHOT waiting
 
   workspace.write("README.md", "# Mine\n\nIssues invoices.\n");
   await button(page, "Apply…").click();
   await expect(page.getByRole("checkbox", { name: /README.md.*conflict markers/ })).not.toBeChecked();
-  //SHOT apply
   await button(page, "Apply 1 file").click();
   await expect(changesOf(page, "implementer")).toHaveCount(2);
   expect(workspace.read("auth/jwt.py")).toContain("hmac.compare_digest");
-  //SHOT part
 
   await button(page, "Discard…").click();
   await button(page, "Discard").click();
