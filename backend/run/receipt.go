@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"drover/backend/policy"
 )
 
 // Receipt is what a turn and its subagents really did.
@@ -18,12 +20,16 @@ type Receipt struct {
 	Fetched  []string `json:"fetched,omitempty"`
 	Isolated []string `json:"isolated,omitempty"`
 	Doubtful []string `json:"doubtful,omitempty"`
+	// Served counts MCP calls, and ServedChanges those of them that are not marked as reading.
+	Served        int `json:"served,omitempty"`
+	ServedChanges int `json:"served_changes,omitempty"`
 }
 
 func (r *Receipt) add(other Receipt) {
 	r.Read, r.Changed = appendNew(r.Read, other.Read...), appendNew(r.Changed, other.Changed...)
 	r.Fetched, r.Isolated = appendNew(r.Fetched, other.Fetched...), appendNew(r.Isolated, other.Isolated...)
 	r.Doubtful = appendNew(r.Doubtful, other.Doubtful...)
+	r.Served, r.ServedChanges = r.Served+other.Served, r.ServedChanges+other.ServedChanges
 	r.Searches, r.Commands, r.Denied = r.Searches+other.Searches, append(r.Commands, other.Commands...), r.Denied+other.Denied
 }
 
@@ -39,6 +45,11 @@ func (t *Turn) Receipt() Receipt {
 			receipt.add(*call.Result.Receipt)
 		case call.Tool == "bash" && (call.Succeeded() || call.Result.Ran):
 			receipt.Commands = append(receipt.Commands, call.Subject)
+		case strings.HasPrefix(call.Tool, "mcp__") && call.Started:
+			receipt.Served++
+			if slices.ContainsFunc(call.Effects, func(effect policy.Effect) bool { return effect.Kind == policy.OtherMCP }) {
+				receipt.ServedChanges++
+			}
 		case !call.Succeeded():
 		case call.Tool == "read":
 			receipt.Read = appendNew(receipt.Read, call.Subject)
@@ -76,6 +87,7 @@ func (r Receipt) String() string {
 	add(len(r.Fetched), "read ", "page", "pages")
 	add(r.Searches, "", "search", "searches")
 	add(len(r.Commands), "ran ", "command", "commands")
+	add(r.Served, "", "MCP call", "MCP calls")
 	add(r.Denied, "", "call denied", "calls denied")
 	looked := len(parts)
 	name := func(files []string, form string) {
@@ -90,6 +102,8 @@ func (r Receipt) String() string {
 	case len(parts) > looked:
 	case looked == 0:
 		parts = append(parts, "read nothing", "changed nothing")
+	case r.ServedChanges > 0:
+		parts = append(parts, "changes unknown")
 	case len(r.Commands) > 0:
 		parts = append(parts, "no edits")
 	default:

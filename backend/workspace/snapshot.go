@@ -86,6 +86,10 @@ func (w *Workspace) snapshot(ctx context.Context) (*snapshot, error) {
 			return nil, err
 		}
 	}
+	if len(lastSnapshots) >= rememberedSnapshots && lastSnapshots[w.root] == nil {
+		clear(lastSnapshots)
+	}
+	lastSnapshots[w.root] = s
 	names, stamps, err := w.survey(ctx, slices.Collect(maps.Keys(s.index)), func(name string) bool { return s.index[name].Blob != "" })
 	if err != nil {
 		return nil, err
@@ -103,10 +107,6 @@ func (w *Workspace) snapshot(ctx context.Context) (*snapshot, error) {
 		}
 		s.files[name] = file
 	}
-	if len(lastSnapshots) >= rememberedSnapshots && lastSnapshots[w.root] == nil {
-		clear(lastSnapshots)
-	}
-	lastSnapshots[w.root] = s
 	return s, nil
 }
 
