@@ -109,7 +109,7 @@ func TestAReadDoesNotFollowALinkThatAppearedAfterItWasAllowed(t *testing.T) {
 
 func TestTheQuickCheckNeverHidesAMatch(t *testing.T) {
 	require.NoError(t, flag.Set("rapid.seed", "1"))
-	pieces := rapid.SampledFrom(strings.Fields(`a B ab É é | ( ) ? * + . [aA] [ab] (?i) (?-i) (?i:b) ^ \b`))
+	pieces := rapid.SampledFrom(strings.Fields(`a B ab É é | ( ) ? * + . [aA] [ab] [^a] [é-ü] \w {2} {0,2} (?i) (?-i) (?i:b) ^ \b`))
 	rapid.Check(t, func(t *rapid.T) {
 		pattern := strings.Join(rapid.SliceOfN(pieces, 1, 6).Draw(t, "pattern"), "")
 		for _, m := range readings(pattern) {

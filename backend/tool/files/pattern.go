@@ -12,10 +12,14 @@ import (
 // matcher is a compiled search.
 type matcher struct {
 	regexp *regexp.Regexp
-	// Every match holds one of the needles, if there are any. They spare most lines the much slower regexp.
-	needles []needle
-	// isLiteral is set if every line that holds a needle matches.
+	// Every match holds one of the clues, if there are any. They spare most lines the much slower regexp.
+	clues []clue
+	// isLiteral is set if every line that holds a clue matches.
 	isLiteral bool
+}
+
+type clue interface {
+	appendLines(starts []int, text []byte) []int
 }
 
 var (
@@ -46,9 +50,13 @@ func newMatcher(compiled *regexp.Regexp) matcher {
 	for _, literal := range requiredText(tree) {
 		n := newNeedle(literal, foldCase)
 		if len(n.text) == 0 || strings.Contains(literal, "\n") || strings.ContainsRune(literal, utf8.RuneError) {
-			return matcher{regexp: compiled}
+			m.clues = nil
+			break
 		}
-		m.needles, m.isLiteral = append(m.needles, n), tree.Op == syntax.OpLiteral && len(n.text) == len(literal)
+		m.clues, m.isLiteral = append(m.clues, n), tree.Op == syntax.OpLiteral && len(n.text) == len(literal)
+	}
+	if s := requiredStretch(tree); m.clues == nil && s != nil {
+		m.clues = []clue{s}
 	}
 	return m
 }
@@ -80,10 +88,10 @@ func requiredText(tree *syntax.Regexp) []string {
 
 // lines returns the offset of each line of the text that matches, in order.
 func (m matcher) lines(text []byte) (starts []int) {
-	for _, n := range m.needles {
-		starts = n.appendLines(starts, text)
+	for _, c := range m.clues {
+		starts = c.appendLines(starts, text)
 	}
-	for start := 0; len(m.needles) == 0 && start < len(text); start += len(firstLine(text[start:])) + 1 {
+	for start := 0; len(m.clues) == 0 && start < len(text); start += len(firstLine(text[start:])) + 1 {
 		starts = append(starts, start)
 	}
 	slices.Sort(starts)

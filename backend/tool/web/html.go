@@ -18,6 +18,7 @@ var (
 	unreadable = cascadia.MustCompile("img, picture, svg, video, audio, iframe, script, style, noscript, template, [hidden]")
 	anchors    = cascadia.MustCompile("a[href]")
 	baseTag    = cascadia.MustCompile("base[href]")
+	angles     = strings.NewReplacer("&lt;", "<", "&gt;", ">")
 )
 
 // convertHTML keeps the article of a page that has one, and all of any other, such as an index.
@@ -38,7 +39,7 @@ func convertHTML(body []byte, address string) (document, error) {
 	if err == nil && article.Node != nil && readability.CheckDocument(root) {
 		root = article.Node
 	}
-	markdown, err := converter.NewConverter(converter.WithEscapeMode(converter.EscapeModeDisabled), converter.WithPlugins(
+	convert := converter.NewConverter(converter.WithEscapeMode(converter.EscapeModeDisabled), converter.WithPlugins(
 		base.NewBasePlugin(),
 		commonmark.NewCommonmarkPlugin(
 			commonmark.WithListEndComment(false),
@@ -50,7 +51,10 @@ func convertHTML(body []byte, address string) (document, error) {
 			table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal),
 			table.WithNewlineBehavior(table.NewlineBehaviorPreserve),
 		),
-	)).ConvertNode(root)
+	))
+	// The text is for a model and is never rendered, so it needs no entities.
+	convert.Register.TextTransformer(func(_ converter.Context, text string) string { return angles.Replace(text) }, converter.PriorityLate)
+	markdown, err := convert.ConvertNode(root)
 	return document{Title: article.Title(), Text: string(markdown)}, err
 }
 

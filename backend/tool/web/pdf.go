@@ -40,8 +40,10 @@ type pdfText struct {
 	pending string
 	// y is the height of the current line and shownY that of the last string. scale is that of the text matrix.
 	y, shownY, scale float64
-	// afterWord is unset after a single glyph: some programs place each by itself, and then a move is no space.
-	afterWord bool
+	// Some programs move between words and some between glyphs. Those that write real spaces move only to kern, or to
+	// start a new block. sinceMove and sinceBlock count the glyphs that were shown.
+	sinceMove, sinceBlock int
+	writesSpaces          bool
 }
 
 func (t *pdfText) draw(content, resources pdf.Value) {
@@ -69,10 +71,10 @@ func (t *pdfText) draw(content, resources pdf.Value) {
 		case "BT":
 			t.y, t.scale = 0, 1
 		case "Tm":
-			t.scale = scale
-			t.move(last.Float64())
+			t.move(last.Float64(), t.sinceBlock > 1)
+			t.scale, t.sinceBlock = scale, 0
 		case "Td", "TD":
-			t.move(t.y + t.scale*last.Float64())
+			t.move(t.y+t.scale*last.Float64(), t.sinceMove > 1 && !t.writesSpaces)
 		case "T*":
 			t.need("\n")
 		case "'", `"`:
@@ -87,7 +89,6 @@ func (t *pdfText) draw(content, resources pdf.Value) {
 				}
 				t.show(font, last.Index(i))
 			}
-			t.afterWord = t.afterWord || last.Len() > 1
 		case "Do":
 			if form := resources.Key("XObject").Key(last.Name()); form.Key("Subtype").Name() == "Form" {
 				t.draw(form, form.Key("Resources"))
@@ -96,8 +97,8 @@ func (t *pdfText) draw(content, resources pdf.Value) {
 	})
 }
 
-func (t *pdfText) move(y float64) {
-	if t.y = y; t.afterWord {
+func (t *pdfText) move(y float64, isSpace bool) {
+	if t.y, t.sinceMove = y, 0; isSpace {
 		t.need(" ")
 	}
 }
@@ -121,5 +122,7 @@ func (t *pdfText) show(font pdf.TextEncoding, shown pdf.Value) {
 		t.WriteString(t.pending)
 	}
 	t.WriteString(text)
-	t.pending, t.shownY, t.afterWord = "", t.y, utf8.RuneCountInString(text) > 1
+	t.pending, t.shownY, t.writesSpaces = "", t.y, t.writesSpaces || strings.Contains(text, " ")
+	t.sinceMove += utf8.RuneCountInString(text)
+	t.sinceBlock += utf8.RuneCountInString(text)
 }
