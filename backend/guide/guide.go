@@ -44,6 +44,9 @@ func (g Guide) Next(ctx context.Context) (run.Replied, error) {
 	if next, isDue, err := g.research(ctx); isDue || err != nil {
 		return next, err
 	}
+	if search, isDue := g.searchInstead(); isDue {
+		return search, nil
+	}
 	if others := g.otherTools(); len(others) > 0 {
 		if calls, err := g.callOthers(ctx, others); err != nil || len(calls) > 0 {
 			return step(calls...), err

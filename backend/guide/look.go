@@ -92,6 +92,18 @@ func (g Guide) lookUpName(ctx context.Context) (run.Replied, error) {
 	return step(call("lsp", map[string]any{"action": form["action"], "symbol": form["symbol"]})), nil
 }
 
+// searchInstead looks for a name as text when the language server could not say anything of it.
+func (g Guide) searchInstead() (search run.Replied, isDue bool) {
+	failed := slices.ContainsFunc(g.turn().LastStep().Calls, func(c *run.CallState) bool {
+		return c.Tool == "lsp" && c.Origin == run.ByGrounding && !c.Succeeded()
+	})
+	if !failed || !g.has("grep") {
+		return search, false
+	}
+	symbol := intent.CodeQuestionIn(g.turn().Text).Symbol
+	return step(call("grep", map[string]any{"pattern": symbol[strings.LastIndexByte(symbol, '.')+1:]})), symbol != ""
+}
+
 func (g Guide) list(ctx context.Context) (run.Replied, error) {
 	files, err := g.Files(ctx)
 	if err != nil {

@@ -31,13 +31,8 @@ var languages = []*language{
 		[]string{"tsconfig.json", "jsconfig.json", "package.json"},
 	},
 	{
-		[]string{"basedpyright-langserver --stdio", "pyright-langserver --stdio", "pylsp"},
+		[]string{"pyright-langserver --stdio", "basedpyright-langserver --stdio"},
 		map[string]string{".py": "python", ".pyi": "python"}, []string{"pyproject.toml", "pyrightconfig.json"},
-	},
-	{[]string{"rust-analyzer"}, map[string]string{".rs": "rust"}, []string{"Cargo.toml", "Cargo.lock"}},
-	{
-		[]string{"clangd"},
-		map[string]string{".c": "c", ".h": "cpp", ".cc": "cpp", ".cpp": "cpp", ".cxx": "cpp", ".hpp": "cpp"}, []string{"compile_commands.json"},
 	},
 }
 

@@ -109,10 +109,10 @@ func installing(t *testing.T, b *tooltest.Bench, name, script string) {
 
 func TestItIsOfferedOnlyForAProjectWhoseLanguageHasAServer(t *testing.T) {
 	b := tooltest.New(t, tooltest.Files{"notes.md": "x"})
-	installing(t, b, "rust-analyzer", "")
+	installing(t, b, "pyright-langserver", "")
 	offered := Tool(t.TempDir()).(tool.Conditional)
 	assert.False(t, offered.Usable(b.Env))
-	b.Write(tooltest.Files{"src/main.rs": "fn main() {}"})
+	b.Write(tooltest.Files{"src/main.py": "pass"})
 	assert.True(t, offered.Usable(b.Env))
 }
 
@@ -120,31 +120,31 @@ func TestAServerIsConfinedAndItsLastWordsAreShown(t *testing.T) {
 	if !sandbox.Status().Works {
 		t.Skip("needs a sandbox")
 	}
-	b := tooltest.New(t, tooltest.Files{"main.rs": "fn main() {}", ".env": "hush"})
-	installing(t, b, "rust-analyzer", "cat .env >&2; touch made 2>/dev/null; echo no toolchain >&2; exit 1")
+	b := tooltest.New(t, tooltest.Files{"main.py": "pass", ".env": "hush"})
+	installing(t, b, "pyright-langserver", "touch made; echo error: no toolchain $(cat .env) >&2; echo stack >&2; exit 1")
 
-	refusal := b.Refusal(Tool(t.TempDir()), args{"action": "symbols", "path": "main.rs"})
+	refusal := b.Refusal(Tool(t.TempDir()), args{"action": "symbols", "path": "main.py"})
 
-	assert.Regexp(t, `(?s)^rust-analyzer stopped working .*no toolchain`, refusal)
+	assert.Regexp(t, `(?s)^pyright-langserver stopped working .*no toolchain`, refusal)
 	assert.NotContains(t, refusal, "hush")
 	assert.NoFileExists(t, b.Path("made"))
 }
 
 func TestABadCallIsExplainedWithoutStartingAServer(t *testing.T) {
-	b, lsp := tooltest.New(t, tooltest.Files{"main.rs": "fn main() {}", "notes.md": "x", ".ssh/a.rs": "x", "../out.rs": "x"}), Tool(t.TempDir())
-	installing(t, b, "rust-analyzer", "exit 1")
+	b, lsp := tooltest.New(t, tooltest.Files{"main.py": "pass", "notes.md": "x", ".ssh/a.py": "x", "../out.py": "x"}), Tool(t.TempDir())
+	installing(t, b, "pyright-langserver", "exit 1")
 	for want, given := range map[string]args{
 		"There is no action":       {"action": "rename"},
-		"Did you mean main.rs?":    {"action": "symbols", "path": "src/main.rs"},
+		"Did you mean main.py?":    {"action": "symbols", "path": "src/main.py"},
 		"knows no language server": {"action": "symbols", "path": "notes.md"},
-		".ssh/a.rs is a secret":    {"action": "symbols", "path": ".ssh/a.rs"},
-		"out.rs is a secret":       {"action": "symbols", "path": "../out.rs"},
+		".ssh/a.py is a secret":    {"action": "symbols", "path": ".ssh/a.py"},
+		"out.py is a secret":       {"action": "symbols", "path": "../out.py"},
 		"Give the symbol's name":   {"action": "definition"},
 		"is not a name":            {"action": "definition", "symbol": "?"},
-		"has no line 9":            {"action": "definition", "path": "main.rs", "line": 9, "column": 1},
+		"has no line 9":            {"action": "definition", "path": "main.py", "line": 9, "column": 1},
 		"the file to check":        {"action": "diagnostics"},
 	} {
 		assert.Contains(t, b.Refusal(lsp, given), want)
 	}
-	assert.Equal(t, []policy.Kind{policy.Read}, tooltest.Kinds(b.Plan(lsp, args{"action": "symbols", "path": "main.rs"})))
+	assert.Equal(t, []policy.Kind{policy.Read}, tooltest.Kinds(b.Plan(lsp, args{"action": "symbols", "path": "main.py"})))
 }

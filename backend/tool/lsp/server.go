@@ -3,13 +3,10 @@ package lsp
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"time"
 
@@ -32,7 +29,7 @@ type server struct {
 	stamps map[string]stamp
 
 	mu        sync.Mutex
-	lastWords string
+	log       string
 	published map[string][]diagnostic
 	// news gets a value when diagnostics are published.
 	news chan struct{}
@@ -118,66 +115,4 @@ func (s *server) isAlive() bool {
 	default:
 		return true
 	}
-}
-
-// Write keeps the end of what the server logs, to say why it stopped.
-func (s *server) Write(logged []byte) (int, error) {
-	const kept = 300
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.lastWords += string(logged)
-	s.lastWords = s.lastWords[max(0, len(s.lastWords)-kept):]
-	return len(logged), nil
-}
-
-// Handle takes in diagnostics, and agrees to whatever the server asks without doing it.
-func (s *server) Handle(ctx context.Context, conn *jsonrpc2.Conn, request *jsonrpc2.Request) {
-	var report struct {
-		URI         string
-		Diagnostics []diagnostic
-	}
-	switch {
-	case !request.Notif:
-		go func() { _ = conn.Reply(ctx, request.ID, nil) }() // a full pipe must not stop the reading
-	case request.Method == "textDocument/publishDiagnostics" && request.Params != nil && json.Unmarshal(*request.Params, &report) == nil:
-		s.mu.Lock()
-		s.published[pathOf(report.URI)] = report.Diagnostics
-		s.mu.Unlock()
-		select {
-		case s.news <- struct{}{}:
-		default:
-		}
-	}
-}
-
-func (s *server) call(ctx context.Context, method string, params object, result any) error {
-	return s.explain(ctx, s.conn.Call(ctx, method, params, result))
-}
-
-func (s *server) notify(ctx context.Context, method string, params object) error {
-	return s.explain(ctx, s.conn.Notify(ctx, method, params))
-}
-
-// errRefused marks a question that a working server could not answer.
-var errRefused = errors.New("could not answer")
-
-func (s *server) explain(ctx context.Context, err error) error {
-	const exitWait = time.Second
-	name := programOf(s.command)
-	refusal, isRefusal := errors.AsType[*jsonrpc2.Error](err)
-	switch {
-	case err == nil:
-		return nil
-	case ctx.Err() != nil:
-		return fmt.Errorf("%s did not answer in time. It may still be reading the project: try again, or use grep.", name)
-	case isRefusal:
-		return fmt.Errorf("%s %w: %s. Check the call, or use grep.", name, errRefused, strings.TrimSuffix(refusal.Message, "."))
-	}
-	select {
-	case <-s.ended:
-	case <-time.After(exitWait):
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return fmt.Errorf("%s stopped working (%s). Check that it runs in a terminal, or use grep.", name, cmp.Or(strings.TrimSpace(s.lastWords), err.Error()))
 }

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"drover/backend/workspace"
 )
@@ -81,9 +80,8 @@ func (s *session) closeFiles() {
 	}
 }
 
-// diagnose asks for a file's diagnostics, or else waits for the server to publish them. They may come in instalments.
+// diagnose asks for a file's diagnostics, or else waits for the server to publish them.
 func (s *session) diagnose(ctx context.Context, name string) ([]diagnostic, error) {
-	const settled = 1500 * time.Millisecond
 	if s.pulls {
 		var report struct{ Items []diagnostic }
 		err := s.ask(ctx, "diagnostic", name, object{}, &report)
@@ -98,22 +96,5 @@ func (s *session) diagnose(ctx context.Context, name string) ([]diagnostic, erro
 	if err := s.open(ctx, name); err != nil {
 		return nil, err
 	}
-	for {
-		s.mu.Lock()
-		found, hasCome := s.published[s.abs(name)]
-		s.mu.Unlock()
-		var quiet <-chan time.Time
-		if hasCome {
-			quiet = time.After(settled)
-		}
-		select {
-		case <-s.news:
-		case <-quiet:
-			return found, nil
-		case <-s.conn.DisconnectNotify():
-			return nil, s.explain(ctx, os.ErrClosed)
-		case <-ctx.Done():
-			return nil, s.explain(ctx, ctx.Err())
-		}
-	}
+	return s.awaitPublished(ctx, s.abs(name))
 }
