@@ -37,9 +37,10 @@ func Addresses(text string) []string {
 func completed(typed string) string {
 	depth := 0
 	if end := strings.IndexFunc(typed, func(r rune) bool {
-		if r == '(' || r == '[' {
+		switch r {
+		case '(', '[':
 			depth++
-		} else if r == ')' || r == ']' {
+		case ')', ']':
 			depth--
 		}
 		return depth < 0 || r == '#'

@@ -105,7 +105,7 @@ func (r ignoreRules) ignore(abs string, isFolder bool) bool {
 // match finds the last line that speaks of a slash-separated path.
 func (r ignoreRules) match(abs string, isFolder bool) (ignored, decided bool) {
 	name := path.Base(abs)
-	for i := len(r.lines) - 1; i >= 0; i-- {
+	for i := range slices.Backward(r.lines) {
 		line, subject := &r.lines[i], name
 		if line.folderOnly && !isFolder || !strings.HasSuffix(name, line.ending) {
 			continue

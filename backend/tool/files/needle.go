@@ -79,8 +79,6 @@ func (n needle) standsAt(text []byte) bool {
 }
 
 func firstLine(text []byte) []byte {
-	if end := bytes.IndexByte(text, '\n'); end >= 0 {
-		return text[:end]
-	}
-	return text
+	line, _, _ := bytes.Cut(text, []byte("\n"))
+	return line
 }

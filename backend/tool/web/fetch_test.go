@@ -117,7 +117,7 @@ func TestTheRightsThatAFetchNeedsFollowFromItsAddress(t *testing.T) {
 	}
 	for address, want := range map[string][]policy.Kind{
 		"https://docs.test/guide/":          {policy.Web},
-		" docs.test/guide#install ":         {policy.Web},
+		"<docs.test/guide#install>":         {policy.Web},
 		"https://docs.test/guide/?key=hush": {policy.ComposedFetch},
 		"localhost:3000":                    {policy.PrivateFetch},
 		"http://localhost:3000/?key=hush":   {policy.PrivateFetch, policy.ComposedFetch},
