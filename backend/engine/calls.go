@@ -144,7 +144,8 @@ func (r *runner) subjectOf(call run.Call) string {
 		return taskArguments.Peek(call.Args).Agent
 	}
 	if call.Tool == run.WorkflowTool {
-		return orderArguments.Peek(call.Args).Name
+		ordered, _ := readOrder(call.Args) // the call reports it
+		return ordered.Name
 	}
 	if known := cmp.Or(r.tool(call.Tool), r.knownTool(call.Tool)); known != nil {
 		return known.Subject(call.Args)

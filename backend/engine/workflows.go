@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -14,18 +15,22 @@ import (
 	"drover/backend/config/document"
 	"drover/backend/llm"
 	"drover/backend/run"
-	"drover/backend/tool"
 	"drover/backend/workflow"
 )
 
 // order is the arguments with which a workflow is run.
 type order struct {
-	Name         string         `json:"name" alias:"workflow,workflow_name"`
-	Inputs       map[string]any `json:"inputs,omitempty" alias:"input,arguments,args"`
-	InBackground bool           `json:"run_in_background,omitempty" alias:"background"`
+	Name         string         `json:"name"`
+	Inputs       map[string]any `json:"inputs,omitempty"`
+	InBackground bool           `json:"run_in_background,omitempty"`
 }
 
-var orderArguments = tool.NewArguments(run.WorkflowTool, order{Name: "deep-research", Inputs: map[string]any{"topic": "Is SQLite enough?"}})
+func readOrder(args json.RawMessage) (ordered order, err error) {
+	if json.Unmarshal(args, &ordered) != nil || ordered.Name == "" {
+		err = errors.New(`The arguments do not fit. A valid run_workflow call: {"name":"deep-research","inputs":{"topic":"Is SQLite enough?"}}`)
+	}
+	return ordered, err
+}
 
 func (o order) call() run.Call {
 	args, _ := json.Marshal(o) // it holds only what JSON gave
@@ -81,6 +86,9 @@ func (r *runner) startWorkflow(context.Context) (bool, error) {
 		if len(calls) != 1 || calls[0].Tool != run.WorkflowTool || calls[0].Origin != run.ByDrover {
 			return false, nil
 		}
+		if calls[0].Run == "" {
+			return false, errors.New(calls[0].Result.Text)
+		}
 		return true, r.appendStep(run.Replied{})
 	}
 	ordered, err := r.engine.orderIn(turn.Text, r.head.Workspace)
@@ -126,7 +134,7 @@ func workflowSpec(workflows workflow.Registry) llm.ToolSpec {
 func (r *runner) callWorkflow(ctx context.Context, call *run.CallState, limit int) error {
 	r.stepAside()
 	id, entries := call.Run, []entry(nil)
-	ordered, err := orderArguments.Decode(call.Args)
+	ordered, err := readOrder(call.Args)
 	if err == nil && ordered.InBackground && r.turn().Briefing {
 		err = errBriefing
 	}

@@ -111,6 +111,9 @@ func (s *State) reopen(goesOn func(*CallState) bool) {
 		dropped, turn.Steps = turn.LastStep(), turn.Steps[:len(turn.Steps)-1]
 		turn.discarded = append(turn.discarded, dropped.Requests...)
 	}
+	for turn.JustSlipped() { // it gets all its tries again
+		turn.Steps = turn.Steps[:len(turn.Steps)-1]
+	}
 	turn.Attempts = 0
 	turn.discarded, turn.End = append(turn.discarded, turn.End.Requests...), nil
 	first := slices.IndexFunc(s.Rows[turn.firstRow:], func(row Row) bool { return row.IsEnd || dropped != nil && row.Step == dropped })

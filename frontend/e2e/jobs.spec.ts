@@ -1,6 +1,7 @@
 import { button, calling, expect, expectAccessible, saying, send, test, transcript, turnEnded } from "./harness";
 
-const shot = (page: import("@playwright/test").Page, name: string) => page.screenshot({ path: `/tmp/w/scratch/lead/${name}.png` }); // SHOT
+const shot = (page: import("@playwright/test").Page, name: string) =>
+  page.screenshot({ path: `/tmp/w/scratch/lead/${name}.png` }); // SHOT
 
 test("a job asks for approval on every page, and its report reaches the chat once", async ({ page, ollama }) => {
   await button(page, "Jobs").click();

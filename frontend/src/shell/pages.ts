@@ -1,13 +1,23 @@
-import { BookMarked, Workflow, Bot, Box, ListChecks, type LucideIcon, MessageSquare, Plug, Settings } from "lucide-react";
+import {
+  BookMarked,
+  Bot,
+  Box,
+  ListChecks,
+  type LucideIcon,
+  MessageSquare,
+  Plug,
+  Settings,
+  Workflow,
+} from "lucide-react";
 import type { ComponentType } from "react";
 import { AgentsPage } from "@/features/agents";
 import { ChatPage } from "@/features/chat/ChatPage";
 import { JobsPage } from "@/features/jobs";
 import { MemoryPage } from "@/features/memory";
-import { WorkflowsPage } from "@/features/workflows";
 import { ModelsPage } from "@/features/models";
 import { SettingsPage } from "@/features/settings";
 import { ToolsPage } from "@/features/tools";
+import { WorkflowsPage } from "@/features/workflows";
 import type { PageId } from "./navigation";
 
 type PageEntry = { id: PageId; label: string; icon: LucideIcon; component: ComponentType };

@@ -18,7 +18,12 @@ export function ModelSettings({ settings, save }: SettingsProps) {
     .map(({ name, remote }) => ({ value: name, label: name, hint: remote && "leaves this machine" }));
   if (chosen && !models.some(({ value }) => value === chosen)) models.push({ value: chosen, label: chosen });
   const silent = overview && overview.host.state !== "running";
-  const missing = chosen && overview && !silent && !overview.elsewhere && !overview.models.some(({ name }) => name === overview.default);
+  const missing =
+    chosen &&
+    overview &&
+    !silent &&
+    !overview.elsewhere &&
+    !overview.models.some(({ name }) => name === overview.default);
 
   return (
     <Group title="Model">

@@ -34,7 +34,6 @@ export function Graph<Step extends Node>({ steps, children }: { steps: Step[]; c
         </svg>
         <ol aria-label="Steps">
           {placed.map(({ step, left, top }, index) => (
-            // biome-ignore lint/suspicious/noArrayIndexKey: a draft's ids may be empty or repeated
             <li key={index} aria-label={step.id} className="absolute flex" style={{ ...box, left, top }}>
               {children(step)}
             </li>

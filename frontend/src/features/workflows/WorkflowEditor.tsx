@@ -1,7 +1,18 @@
 import { ChevronDown, Hand, Trash2 } from "lucide-react";
 import { useRef, useState } from "react";
 import { api, call, useListing, type Workflow } from "@/api";
-import { Badge, Button, CodeEditor, Confirm, IconButton, Menu, MenuItem, PageHeader, useAction, useShortcut } from "@/ui";
+import {
+  Badge,
+  Button,
+  CodeEditor,
+  Confirm,
+  IconButton,
+  Menu,
+  MenuItem,
+  PageHeader,
+  useAction,
+  useShortcut,
+} from "@/ui";
 import type { CodeEditorHandle } from "@/ui/CodeEditor";
 import { Graph, StepLabel } from "./Graph";
 import { RunForm } from "./RunForm";
@@ -68,7 +79,9 @@ export function WorkflowEditor({ workspace, saved }: { workspace: string; saved:
             numbered
             value={text}
             flawedLines={flaws.map(({ line }) => line)}
-            onChange={(next) => setDraft(key, next === saved.text ? undefined : { text: next, was: draft?.was ?? saved.text })}
+            onChange={(next) =>
+              setDraft(key, next === saved.text ? undefined : { text: next, was: draft?.was ?? saved.text })
+            }
             className="min-h-0 flex-1"
           />
           <ul aria-label="Flaws" aria-live="polite" className="max-h-40 shrink-0 overflow-y-auto border-t empty:hidden">

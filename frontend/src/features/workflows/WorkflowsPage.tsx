@@ -2,9 +2,9 @@ import { Plus, TriangleAlert } from "lucide-react";
 import type { Workflow } from "@/api";
 import { useWorkspace } from "@/shell/navigation";
 import { ErrorState, IconButton, LoadingState, PageHeader } from "@/ui";
-import { keyOf, newWorkflow, useWorkbench } from "./workbench";
 import { useWorkflows } from "./useWorkflows";
 import { WorkflowEditor } from "./WorkflowEditor";
+import { keyOf, newWorkflow, useWorkbench } from "./workbench";
 
 export function WorkflowsPage() {
   const workspace = useWorkspace();
