@@ -12,6 +12,7 @@ import (
 	"drover/backend/agent"
 	"drover/backend/config"
 	"drover/backend/config/document"
+	"drover/backend/feed"
 	"drover/backend/llm"
 )
 
@@ -101,6 +102,7 @@ func (s Services) registerAgents(api huma.API) {
 	route(api, http.MethodPost, "/agents/reload", "Read every definition, skill and plugin again, even if its file looks unchanged",
 		func(_ context.Context, in *inWorkspace) (Agents, error) {
 			agent.Forget()
+			defer s.Feed.Publish(feed.Agents)
 			return listAgents(s.Home, in.Workspace), nil
 		})
 	s.registerImports(api)
@@ -137,6 +139,7 @@ func (s Services) overrideAgent(change OverrideChange) error {
 			values[key] = *value
 		}
 	}
+	defer s.Feed.Publish(feed.Agents)
 	return refusingFlaws(agent.SaveOverride(s.Home, definition.Name, values))
 }
 

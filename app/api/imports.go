@@ -8,6 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"drover/backend/agent"
+	"drover/backend/feed"
 )
 
 // Destination is the folder that agent files are written to.
@@ -34,6 +35,7 @@ func (s Services) registerImports(api huma.API) {
 				return nil, err
 			}
 			registry, _ := s.registryOf(in.Body.Workspace)
+			defer s.Feed.Publish(feed.Agents)
 			reports, err := registry.Import(path, folder)
 			return reports, refusingFlaws(err)
 		})
@@ -44,6 +46,7 @@ func (s Services) registerImports(api huma.API) {
 				return nil, err
 			}
 			registry, _ := s.registryOf(in.Body.Workspace)
+			defer s.Feed.Publish(feed.Agents)
 			return registry.Unpack(folder), nil
 		})
 	route(api, http.MethodGet, "/agents/check", "Read the agents in a file or a folder, and write nothing",

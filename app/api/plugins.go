@@ -11,6 +11,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"drover/backend/config/document"
+	"drover/backend/feed"
 	"drover/backend/plugin"
 	"drover/backend/skill"
 )
@@ -54,6 +55,7 @@ func (s Services) registerPlugins(api huma.API) {
 		if !slices.ContainsFunc(plugin.Find(s.Home, in.Body.Workspace).Plugins, func(p plugin.Plugin) bool { return p.ID == in.Body.ID }) {
 			return huma.Error404NotFound(fmt.Sprintf("There is no plugin %.200q. `drover agents plugins` lists the ones that are installed.", in.Body.ID))
 		}
+		defer s.Feed.Publish(feed.Agents, feed.Servers, feed.Workflows)
 		return refusingFlaws(plugin.Switch(s.Home, in.Body.ID, in.Body.Enabled))
 	})
 	route(api, http.MethodGet, "/skills", "List a workspace's skills", func(_ context.Context, in *inWorkspace) (Skills, error) {

@@ -10,6 +10,7 @@ import (
 
 	"drover/backend/agent"
 	"drover/backend/config"
+	"drover/backend/feed"
 )
 
 // ModelRole is a role with the agents that use it.
@@ -30,6 +31,7 @@ func (s Services) registerRoles(api huma.API) {
 	route(api, http.MethodGet, "/roles", "List the model roles that are mapped or used",
 		func(_ context.Context, in *inWorkspace) ([]ModelRole, error) { return s.listRoles(in.Workspace), nil })
 	action(api, http.MethodPut, "/roles", "Map a model role", func(_ context.Context, in *struct{ Body RoleChange }) error {
+		defer s.Feed.Publish(feed.Agents)
 		return refusingFlaws(agent.SaveRole(s.Home, in.Body.Name, in.Body.Model))
 	})
 }

@@ -95,3 +95,28 @@ func TestSavingWritesThroughALinkAndKeepsTheMode(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, os.FileMode(0o640), info.Mode())
 }
+
+func TestEntriesAreSetAndRemovedAtAnyDepth(t *testing.T) {
+	path := []string{"overrides", "a@b:c", "model"}
+	for _, c := range []struct{ before, set, removed string }{
+		{"", "overrides:\n  \"a@b:c\":\n    model: \"m\"\n", ""},
+		{
+			"overrides:\r\n  x: {model: y}\r\n\r\n# why\r\nweb:\r\n",
+			"overrides:\r\n  x: {model: y}\r\n  \"a@b:c\":\r\n    model: \"m\"\r\n\r\n# why\r\nweb:\r\n",
+			"overrides:\r\n  x: {model: y}\r\n\r\n# why\r\nweb:\r\n",
+		},
+		{
+			"overrides:\n  a@b:c:\n    model:\n      - one\n      - two\n    enabled: no # why\n",
+			"overrides:\n  a@b:c:\n    model: \"m\"\n    enabled: no # why\n",
+			"overrides:\n  a@b:c:\n    enabled: no # why\n",
+		},
+		{"overrides: {x: on}\n", "overrides: {\"a@b:c\": {model: \"m\"}, x: on}\n", "overrides: {\"a@b:c\": {model: null}, x: on}\n"},
+	} {
+		home := newHome(t)
+		write(t, SettingsPath(home), c.before)
+		require.NoError(t, SaveAt(home, Entry{path, "m"}))
+		assert.Equal(t, c.set, read(t, SettingsPath(home)))
+		require.NoError(t, SaveAt(home, Entry{path, nil}))
+		assert.Equal(t, c.removed, read(t, SettingsPath(home)))
+	}
+}

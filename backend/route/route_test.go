@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"drover/backend/agent"
+	"drover/backend/config"
 )
 
 var (
@@ -24,6 +25,8 @@ func TestARequestIsSplitAmongTheAgentsItNames(t *testing.T) {
 		"Use the explorer subagent to find the cache":        {{"explorer", "find the cache", false}},
 		"please ask Explorer where the cache is":             {{"explorer", "where the cache is", false}},
 		"Have the code reviewer agent look at a.go":          {{"code-reviewer", "look at a.go", false}},
+		"@DB Analyst check a.sql":                            {{"db-analyst", "check a.sql", false}},
+		"Ask the DB Analyst to check a.sql":                  {{"db-analyst", "check a.sql", false}},
 		"Check a.sql using the db-analyst subagent.":         {{"db-analyst", "Check a.sql", false}},
 		"Where is A? Use the explorer subagent.":             {{"explorer", "Where is A?", false}},
 		"Use the explorer subagent. Where is A?":             {{"explorer", "Where is A?", false}},
@@ -74,5 +77,33 @@ func TestADescriptionSettlesTheChoiceOnlyWhenItClearlyMatches(t *testing.T) {
 	} {
 		chosen, _ := Clear(Able(text, registry.Agents))
 		assert.Equal(t, want, chosen.Name, text)
+	}
+}
+
+func TestTheAgentsForResearchNeverDrawWorkOnCode(t *testing.T) {
+	t.Setenv("HOME", t.TempDir())
+	builtIn := agent.Load(t.TempDir(), "", config.Defaults()).Agents
+	for _, text := range []string{"Research how the cache works", "Verify the claims in the report", "Synthesize the sources"} {
+		for _, fit := range Able(text, builtIn) {
+			assert.Contains(t, fit.Agent.Tools, "read", text)
+		}
+	}
+	fits := Able("Search the web for the latest Go release", builtIn)
+	require.Len(t, fits, 1)
+	assert.Equal(t, "researcher", fits[0].Agent.Name)
+}
+
+func TestOneCommonWordIsNoMatch(t *testing.T) {
+	entries := []Entry{{"code-style", "Format new Go code."}, {"release-notes", "Word the notes of a release."}, {"pdf", "Fill in forms."}}
+	for text, want := range map[string][]string{
+		"Explain the code":                       nil,
+		"Draft notes for the release":            {"release-notes"},
+		"Use the pdf skill on the release notes": {"release-notes", "pdf"},
+	} {
+		var names []string
+		for _, match := range Best(text, entries, 3) {
+			names = append(names, entries[match.Index].Name)
+		}
+		assert.Equal(t, want, names, text)
 	}
 }

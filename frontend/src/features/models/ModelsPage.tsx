@@ -6,6 +6,7 @@ import { Downloads, noteworthy } from "./Downloads";
 import { HostProblem } from "./HostProblem";
 import { InstalledModels } from "./InstalledModels";
 import { LoadedModels } from "./LoadedModels";
+import { Roles } from "./Roles";
 import { Section } from "./Section";
 import { Suggestions } from "./Suggestions";
 import { addModel, chooseDefault, isReady, useModels } from "./useModels";
@@ -30,6 +31,7 @@ export function ModelsPage() {
           <AddModel overview={data} />
           <LoadedModels models={data.models} />
           <InstalledModels overview={data} />
+          {data.models.length > 0 && <Roles models={data.models} />}
           <Suggestions overview={data} />
         </>
       )}
