@@ -47,7 +47,8 @@ func TestABrokenProxyAIEntryAffectsNoOther(t *testing.T) {
 	u.write("project/.proxyai/settings.json", `{"subagents": [
 		{"title": "One", "objective": "Do.", "provider": "OPENAI"},
 		{"title": "Two", "objective": "Do.", "tool": ["read"]},
-		{"title": "Three", "objective": "Do.", "tools": []}]}`)
+		{"title": "Three", "objective": "Do.", "tools": []}, // a comment
+	]}`)
 	registry := u.load()
 	require.Len(t, registry.Broken, 2)
 	assert.Equal(t, []int{2, 3}, []int{registry.Broken[0].Line, registry.Broken[1].Line})

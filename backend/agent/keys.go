@@ -53,8 +53,13 @@ func (k Keys) Markdown() string {
 	if k.Tools != nil {
 		k.Tools = new(append([]string{}, *k.Tools...)) // a nil list would be written as null
 	}
+	instructions := k.Instructions
+	k.Instructions = ""
 	encoded, _ := json.Marshal(k) // plain data always encodes
-	root, _ := document.ParseJSON(string(encoded))
+	root, err := document.ParseJSON(string(encoded))
+	if err != nil {
+		return "" // which does not load
+	}
 	header := &yaml.Node{Kind: yaml.MappingNode}
 	for pair := range slices.Chunk(root.Node.Content, 2) {
 		if pair[0].Value != "instructions" {
@@ -65,7 +70,7 @@ func (k Keys) Markdown() string {
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
 	_ = encoder.Encode(header)
-	return "---\n" + text.String() + "---\n" + strings.TrimSpace(k.Instructions) + "\n"
+	return "---\n" + text.String() + "---\n" + strings.TrimSpace(instructions) + "\n"
 }
 
 // asTyped gives a value the form that a person would write it in.

@@ -83,7 +83,7 @@ func (d *draft) fieldsOf(item document.Field, nameKey string) ([]document.Field,
 	return item.Fields()
 }
 
-var listedName = regexp.MustCompile(`(?m)^( *-\s+)name:(.*)$`)
+var listedName = regexp.MustCompile(`(?m)^([ \t]*-\s+)name:(.*)$`)
 
 func listedNames(text string) (names []string) {
 	matches := listedName.FindAllStringSubmatch(text, -1)

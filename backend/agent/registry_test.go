@@ -108,7 +108,7 @@ func TestABrokenDefinitionKeepsItsNameAndAffectsNoOther(t *testing.T) {
 		"project/.drover/agents/other.md":    strings.Replace(explorerFile, "read", "[read", 1),
 		"project/.drover/agents/explorer.md": "No frontmatter.",
 		".drover/settings.yaml":              explorerList + "      {{ nope }}\n",
-		".ollama-agent/settings.yaml":        explorerList + "   broken: [\n",
+		".ollama-agent/settings.yaml":        strings.ReplaceAll(explorerList, "  ", "\t"),
 	} {
 		u := newUser(t)
 		u.write(name, text)

@@ -38,9 +38,38 @@ func (r *runner) roster() []agent.Definition {
 		}
 	}
 	if len(roster) == 0 {
-		return prompt.Offered(r.registry.Agents)
+		return prompt.Offered(uncrowded(r.registry.Agents,
+			func(d *agent.Definition) bool { return d.BuiltIn || d.InProject }, func(d *agent.Definition) bool { return d.BuiltIn }))
 	}
 	return roster
+}
+
+// uncrowded applies each filter in turn for as long as there is a crowd. The first few of a crowd are no more likely to
+// be wanted than the rest, so listing them would only cost time.
+func uncrowded[T any](all []T, filters ...func(*T) bool) []T {
+	const crowd = 30
+	for _, keep := range filters {
+		if len(all) <= crowd {
+			break
+		}
+		var kept []T
+		for i := range all {
+			if keep(&all[i]) {
+				kept = append(kept, all[i])
+			}
+		}
+		all = kept
+	}
+	return all
+}
+
+// agentsNow is the definitions as they are when a step delegates. A lead's first step that asked no model comes at
+// once after the turn's own reading of them.
+func (r *runner) agentsNow() agent.Registry {
+	if steps := r.turn().Steps; r.isLead() && len(steps) == 1 && steps[0].Origin == run.ByDrover {
+		return r.registry
+	}
+	return r.agents()
 }
 
 // spawnable is the agents that a subagent at the given depth may delegate to. The lead's own subagents are at depth 1.
@@ -73,7 +102,7 @@ func (r *runner) settleLists() error {
 	if !r.isAddressed() {
 		agents = further(turn.Text, route.Entries(r.registry.Agents), route.Entries(roster))
 	}
-	prepared.Hint = prompt.Hint(agents, further(turn.Text, r.choosableSkills(), skills))
+	prepared.Hint = prompt.Hint(agents, further(turn.Text, entriesOf(r.choosableSkills()), skills))
 	if len(prepared.Roster)+len(prepared.Skills)+len(prepared.Hint) == 0 {
 		return nil
 	}

@@ -96,11 +96,11 @@ func entriesOf(skills []skill.Skill) []route.Entry {
 }
 
 // choosableSkills is those that a model may be told of.
-func (r *runner) choosableSkills() []route.Entry {
+func (r *runner) choosableSkills() []skill.Skill {
 	if !r.maySkill() {
 		return nil
 	}
-	return entriesOf(slices.DeleteFunc(slices.Clone(r.skills), func(s skill.Skill) bool { return s.OnlyByName }))
+	return slices.DeleteFunc(slices.Clone(r.skills), func(s skill.Skill) bool { return s.OnlyByName })
 }
 
 // listedSkills is those that the prompt lists.
@@ -110,9 +110,10 @@ func (r *runner) listedSkills() []route.Entry {
 	}
 	all := r.choosableSkills()
 	if names := r.frozen(func(turn *run.Turn) []string { return turn.Skills }); names != nil {
-		all = slices.DeleteFunc(all, func(entry route.Entry) bool { return !slices.Contains(names, entry.Name) })
+		all = slices.DeleteFunc(all, func(s skill.Skill) bool { return !slices.Contains(names, s.Name) })
 	}
-	return all[:min(len(all), prompt.MaxSkills)]
+	all = uncrowded(all, func(s *skill.Skill) bool { return s.Source == skill.FromProject }, func(*skill.Skill) bool { return false })
+	return entriesOf(all[:min(len(all), prompt.MaxSkills)])
 }
 
 // suggest opens a turn by loading the skills that are due, which needs no model.

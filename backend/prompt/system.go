@@ -72,7 +72,7 @@ func (s System) WithSkills(skills []route.Entry) System {
 
 // Hint follows a message that matches agents or skills which the system prompt does not list.
 func Hint(agents, skills []route.Entry) string {
-	return Paragraphs(listed("task also takes these subagents, which may fit:", agents), listed("These skills may fit:", skills))
+	return Paragraphs(listed("task also takes these subagents, which may fit:", agents), listed("Load one of these with skill if it fits:", skills))
 }
 
 func listed(heading string, entries []route.Entry) string {

@@ -28,6 +28,9 @@ type Skill struct {
 	body       string
 }
 
+// FromProject is the source of a project's own skills.
+const FromProject = "project"
+
 // Installed is the skills that a workspace can use.
 type Installed struct {
 	Skills   []Skill         `json:"skills" doc:"In order of precedence."`
@@ -47,10 +50,10 @@ const (
 
 func places(home, workspace string) (all []place) {
 	if project, found := config.FindProject(home, workspace); found {
-		all = append(all, place{"project", filepath.Join(project.Folder, folderName), project.Root})
+		all = append(all, place{FromProject, filepath.Join(project.Folder, folderName), project.Root})
 	}
 	if project, found := config.FindFolder(workspace, ".skills"); found {
-		all = append(all, place{"project", project.Folder, project.Root})
+		all = append(all, place{FromProject, project.Folder, project.Root})
 	}
 	all = append(all, place{"home", filepath.Join(home, folderName), ""}, place{"ollama-agent", config.InUserHome(".ollama-agent", folderName), ""})
 	for _, p := range plugin.Enabled(home, workspace) {

@@ -7,18 +7,27 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tailscale/hujson"
 	"gopkg.in/yaml.v3"
 )
 
-// ParseJSON reads JSON text as one field, which is empty if the text is. The YAML parser would refuse some of JSON's
-// escapes, and accept much that is not JSON.
+const maxBrackets = 100_000
+
+// ParseJSON reads JSON text as one field, which is empty if the text is. Comments and trailing commas are fine. The
+// YAML parser would refuse some of JSON's escapes.
 func ParseJSON(text string) (Field, error) {
 	if strings.TrimSpace(text) == "" {
 		return Text("The file", 0, ""), nil
 	}
+	if strings.Count(text, "[")+strings.Count(text, "{") > maxBrackets {
+		return Field{}, Flawf(0, "This JSON has more than 100,000 lists and objects. Shorten it.")
+	}
+	if standard, err := hujson.Standardize([]byte(text + "\n")); err == nil { // else the error below says where
+		text = string(standard)
+	}
 	if syntax, failed := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); failed {
 		return Field{}, Flawf(strings.Count(text[:max(syntax.Offset-1, 0)], "\n")+1,
-			"This is not valid JSON (%v). Check the commas, quotes and brackets, and remove any comment.", syntax)
+			"This is not valid JSON (%v). Check the commas, quotes and brackets.", syntax)
 	}
 	reader := jsonReader{decoder: json.NewDecoder(strings.NewReader(text)), text: text, line: 1}
 	reader.decoder.UseNumber()

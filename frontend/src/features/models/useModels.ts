@@ -22,8 +22,8 @@ export function useModels(): Listing<ModelOverview> {
 }
 
 /** Whether a new chat has a model to talk to. */
-export function isReady({ host, models, default: name }: ModelOverview): boolean {
-  return host.state === "running" && models.some((model) => model.name === name && model.chat);
+export function isReady({ host, models, elsewhere, default: name }: ModelOverview): boolean {
+  return elsewhere || (host.state === "running" && models.some((model) => model.name === name && model.chat));
 }
 
 export function addModel(source: string) {
