@@ -19,10 +19,10 @@ const (
 	spawningRule = "You may hand a part of your task to one of these subagents with task."
 	skillRule    = "When a skill fits the task, load it with skill first."
 
-	// A prompt lists this many of the user's own agents, each in a line of about this length. The rest are named to the
-	// model when a message matches them.
-	maxOwn         = 8
-	maxDescription = 110
+	// A prompt lists this many of the user's own agents. The rest are named to the model when a message matches them.
+	maxOwn = 8
+	// A description is cut to one of these lengths: the shorter in a long list.
+	maxDescription, shortDescription = 200, 110
 	// MaxSkills is how many skills it lists.
 	MaxSkills = 5
 )
@@ -80,13 +80,18 @@ func listed(heading string, entries []route.Entry) string {
 		return ""
 	}
 	for _, entry := range entries {
-		heading += "\n" + bullet(entry.Name, entry.Description)
+		heading += "\n" + bullet(entry.Name, entry.Description, len(entries))
 	}
 	return heading
 }
 
-func bullet(name, description string) string {
-	return fmt.Sprintf("- %s: %s", name, Headline(description, maxDescription))
+func bullet(name, description string, among int) string {
+	const longList = 12
+	width := maxDescription
+	if among >= longList {
+		width = shortDescription
+	}
+	return fmt.Sprintf("- %s: %s", name, Headline(description, width))
 }
 
 // WithOutput adds the schema that a report must fit.
@@ -114,7 +119,7 @@ func Roster(agents []agent.Definition) string {
 	const maxServers = 6
 	lines := make([]string, len(agents))
 	for i, definition := range agents {
-		lines[i] = bullet(definition.Name, definition.Description)
+		lines[i] = bullet(definition.Name, definition.Description, len(agents))
 		if servers := definition.Servers; len(servers) > 0 {
 			lines[i] += " Has tools for " + strings.Join(servers[:min(len(servers), maxServers)], ", ") + "."
 		}
