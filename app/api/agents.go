@@ -88,7 +88,10 @@ type inWorkspace struct {
 
 func (s Services) registerAgents(api huma.API) {
 	route(api, http.MethodGet, "/agents", "List a workspace's subagents and the definitions that did not load",
-		func(_ context.Context, in *inWorkspace) (Agents, error) { return listAgents(s.Home, in.Workspace), nil })
+		func(_ context.Context, in *inWorkspace) (Agents, error) {
+			s.Watcher.Watch(in.Workspace)
+			return listAgents(s.Home, in.Workspace), nil
+		})
 	route(api, http.MethodGet, "/agents/definition", "Show one subagent, even a disabled one",
 		func(_ context.Context, in *struct {
 			Workspace string `query:"workspace"`

@@ -12,8 +12,7 @@ test("a role that an agent uses gets a model, then fallbacks, and is removed", a
   await expect(review.getByRole("combobox")).toHaveText("scripted:latest");
   expect(home.read("settings.yaml")).toContain('model_roles:\n  review: "scripted:latest"');
 
-  await review.getByRole("combobox").click();
-  await page.getByRole("option", { name: /list of fallbacks/ }).click();
+  await button(review, /or fallbacks/).click();
   await expect(review.getByRole("textbox")).toBeFocused();
   await review.getByRole("textbox").fill("opus, scripted:latest");
   await page.keyboard.press("Enter");

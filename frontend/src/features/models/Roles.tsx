@@ -1,12 +1,10 @@
-import { Trash2 } from "lucide-react";
+import { Pencil, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api, call, type InstalledModel, type ModelRole, useListing } from "@/api";
 import { useWorkspace } from "@/shell/navigation";
 import { joinFacts } from "@/transcript/format";
 import { Button, Callout, IconButton, LineForm, Select, useAction } from "@/ui";
 import { Row, Rows, Section } from "./Section";
-
-const typed = " typed"; // no model's name starts with a space
 
 /** Which model each role such as `@review` stands for. */
 export function Roles({ models }: { models: InstalledModel[] }) {
@@ -67,6 +65,7 @@ function RoleRow({ role, models, save }: RoleRowProps) {
         typing ? (
           <LineForm
             autoFocus
+            className="text-ink"
             aria-label={`Models for ${name}, in the order to try them`}
             placeholder="qwen3.5:27b, qwen3.5:9b"
             initial={role.model}
@@ -87,17 +86,18 @@ function RoleRow({ role, models, save }: RoleRowProps) {
           <div className="w-56">
             <Select
               aria-label={`Model for ${name}`}
-              placeholder="Not set: the lead's model"
+              placeholder="Not set"
               value={role.model}
-              options={[...options, { value: typed, label: "Another, or a list of fallbacks…" }]}
-              onChange={(model) => (model === typed ? setTyping(true) : choose(model))}
+              options={options}
+              onChange={choose}
             />
           </div>
+          <IconButton icon={Pencil} label={`Type a model or fallbacks for ${name}`} onClick={() => setTyping(true)} />
           <IconButton icon={Trash2} label={`Remove ${name}`} disabled={!role.own} onClick={() => choose("")} />
         </>
       }
     >
-      {joinFacts(usage(role.used_by), role.path && !role.own && `set in ${role.path}`)}
+      {joinFacts(usage(role.used_by), role.path && !role.own && "from omp's settings")}
     </Row>
   );
 }
