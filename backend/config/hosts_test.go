@@ -93,3 +93,22 @@ func TestAWrongHostSaysWhereAndHowAndNeverRepeatsAKey(t *testing.T) {
 		assert.NotContains(t, err.Error(), "SECRET")
 	}
 }
+
+func TestSavingAndRemovingAHostLeavesTheRestOfTheFile(t *testing.T) {
+	const before = "# Mine\nhosts:\n  lab:  # upstairs\n    provider: ollama\n    base_url: lab.test\n"
+	home := homeWithHosts(t, before)
+
+	require.NoError(t, config.SaveHost(home, "box", config.HostEntry{Provider: "vllm", Slots: 8, InputPrice: 0.25}))
+	require.NoError(t, config.SaveHost(home, "box", config.HostEntry{Provider: "vllm", OutputPrice: 2}))
+	assert.ErrorContains(t, config.SaveHost(home, "box", config.HostEntry{Provider: "vllm", Slots: 99}), "from 1 to 64")
+
+	settings, err := config.Load(home)
+	require.NoError(t, err)
+	box, _ := settings.FindHost("box")
+	assert.Equal(t, []float64{1, 0, 2}, []float64{float64(box.Slots), box.InputPrice, box.OutputPrice})
+
+	require.NoError(t, config.RemoveHost(home, "box"))
+	after, err := os.ReadFile(config.SettingsPath(home))
+	require.NoError(t, err)
+	assert.Equal(t, before, string(after))
+}
