@@ -983,6 +983,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/hosts/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Add a host, or replace its values */
+        put: operations["put-hosts-by-name"];
+        post?: never;
+        /** Remove a host */
+        delete: operations["delete-hosts-by-name"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/hosts/{name}/models": {
         parameters: {
             query?: never;
@@ -1907,6 +1925,28 @@ export interface components {
             provider: string;
             /** @description Requests to it leave this machine. */
             remote?: boolean;
+            /**
+             * Format: int64
+             * @description How many requests it is sent at once.
+             */
+            slots?: number;
+        };
+        HostEntry: {
+            api_key_env?: string;
+            base_url?: string;
+            /** Format: int64 */
+            context_window?: number;
+            /**
+             * Format: double
+             * @description For a million tokens.
+             */
+            input_price?: number;
+            /**
+             * Format: double
+             * @description For a million tokens.
+             */
+            output_price?: number;
+            provider: string;
             /**
              * Format: int64
              * @description How many requests it is sent at once.
@@ -2928,6 +2968,7 @@ export type Generation = components['schemas']['Generation'];
 export type Grant = components['schemas']['Grant'];
 export type GraphStep = components['schemas']['GraphStep'];
 export type Host = components['schemas']['Host'];
+export type HostEntry = components['schemas']['HostEntry'];
 export type HostList = components['schemas']['HostList'];
 export type HostModel = components['schemas']['HostModel'];
 export type Imported = components['schemas']['Imported'];
@@ -5127,6 +5168,68 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["HostList"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "put-hosts-by-name": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HostEntry"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-hosts-by-name": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
