@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -35,7 +34,7 @@ func (b Brief) start() Draft {
 }
 
 func (a author) write(ctx context.Context, brief Brief) (Draft, error) {
-	words, before, offered := strings.TrimSpace(brief.Words), brief.start(), needsFor(a.small)
+	words, offered := strings.TrimSpace(brief.Words), offeredNeeds(a.small)
 	messages, question := lessons(offered), newJob+words
 	if brief.Draft != nil {
 		messages, question = wishLessons(messages), changedJob+words
@@ -45,52 +44,57 @@ func (a author) write(ctx context.Context, brief Brief) (Draft, error) {
 	if err := a.fill(ctx, "Choosing its tools", choosing, planForm(offered), &planned, func(string) {}); err != nil {
 		return Draft{}, err
 	}
-	parts := planned.Parts
+	parts, doubted := planned.Parts, []part(nil)
 	if a.small {
-		parts = doubt(parts)
+		parts, doubted = doubt(parts)
 	}
-	draft := before.equip(words, parts)
+	draft := brief.start().equip(words, parts, doubted)
 	a.show(draft)
 
 	messages = exchange(messages, question, planned)
-	newTools := !slices.Equal(draft.ToolNames(), before.ToolNames())
-	question, form := a.textsQuestion(brief, draft, newTools)
-	// A little chance lets another try come out differently.
-	writing := llm.Request{Messages: asking(messages, question), MaxTokens: textsTokens, Sampling: llm.Sampling{Temperature: new(0.3)}}
 	if brief.Draft != nil {
-		writing.MaxTokens += len(before.Instructions) / 3
+		return a.refine(ctx, messages, brief, draft)
 	}
+	question = writeIt(planned.Parts...)
+	if !a.small {
+		question += writeItWell + itsTools(draft)
+	}
+	return a.compose(ctx, asking(messages, question), textsTokens, draft.with, "name", "description", "instructions", "requests")
+}
+
+// refine changes the texts of a draft whose tools are already as wished.
+func (a author) refine(ctx context.Context, messages []llm.Message, brief Brief, draft Draft) (refined Draft, err error) {
+	if a.small {
+		// Asked to write a text again, a small model copies it. So it only words the wish as one more rule.
+		adding := func(rule texts) Draft {
+			return draft.with(texts{Instructions: draft.Instructions + "\n" + oneLine(rule.Instructions)})
+		}
+		refined, err = a.compose(ctx, asking(ruleLessons(messages), wordIt+brief.Words), planTokens, adding, "instructions")
+	} else {
+		question := "The agent is: " + compact(draft.texts()) + itsTools(draft) + rewriteIt + brief.Words
+		refined, err = a.compose(ctx, asking(messages, question), textsTokens+len(draft.Instructions)/3, draft.with, "instructions")
+	}
+	if err == nil && refined.Markdown() == brief.Draft.Markdown() {
+		return Draft{}, errors.New("The model changed nothing. Say it in other words, or edit the draft yourself.")
+	}
+	return refined, err
+}
+
+// compose has the model write texts, and shows the draft that apply makes of them as they arrive.
+func (a author) compose(ctx context.Context, messages []llm.Message, maxTokens int, apply func(texts) Draft, required ...string) (Draft, error) {
+	// A little chance lets another try come out differently.
+	request := llm.Request{Messages: messages, MaxTokens: maxTokens, Sampling: llm.Sampling{Temperature: new(0.3)}}
 	var written texts
-	err := a.fill(ctx, "Writing", writing, form, &written, func(unfinished string) {
+	err := a.fill(ctx, "Writing", request, textsForm(required...), &written, func(unfinished string) {
 		if sofar, isReadable := glimpse(unfinished); isReadable {
-			a.show(draft.with(sofar))
+			a.show(apply(sofar))
 		}
 	})
 	if err != nil {
 		return Draft{}, err
 	}
-	draft = draft.with(written)
-	if brief.Draft != nil && draft.Markdown() == before.Markdown() {
-		return Draft{}, errors.New("The model changed nothing. Say it in other words, or edit the draft yourself.")
-	}
+	draft := apply(written)
 	return draft, draft.check()
-}
-
-func (a author) textsQuestion(brief Brief, draft Draft, newTools bool) (string, *jsonschema.Schema) {
-	question, required := writeIt, []string{"name", "description", "instructions", "requests"}
-	if !a.small {
-		question += writeItWell
-	}
-	if brief.Draft != nil {
-		question, required = "The agent is: "+compact(draft.texts())+rewriteIt+brief.Words, []string{"instructions"}
-		if newTools {
-			required = []string{"description", "instructions"} // other tools make it an agent for other work
-		}
-	}
-	if !a.small {
-		question += "\nIts tools: " + cmp.Or(strings.Join(draft.ToolNames(), ", "), "none")
-	}
-	return question, textsForm(required...)
 }
 
 // fill has the model complete a form, and passes arriving all of the reply so far.

@@ -8,29 +8,36 @@ import (
 )
 
 var (
-	namesPlace = regexp.MustCompile(`(?i)file|folder|\bsav|\w[./]\w`)
-	saysRun    = regexp.MustCompile(`(?i)^(then )?(run|execute) `)
+	namesPlace   = regexp.MustCompile(`(?i)file|folder|\bsav|\w[./]\w`)
+	namesCommand = regexp.MustCompile(`(?i)\b(run|execut|start|launch|command|shell|terminal|script|build|compil|install|deploy|test|lint|git\b)`)
+	namesFiles   = regexp.MustCompile(`(?i)\b(code|files?)\b`)
+	saysRun      = regexp.MustCompile(`(?i)^(then )?(run|execute) `)
 )
 
 // doubt holds a small model's labels against its own English. Such a model translates better than it labels: it takes
-// "explain how it saves" for an edit, and "write a poem" for a new file. No part gains a write tool here.
-func doubt(parts []part) (checked []part) {
+// "explain how it saves" for an edit and "write a poem" for a new file, and gives one label to a part that needs two.
+// No part gains edit or write here.
+func doubt(parts []part) (checked, doubted []part) {
 	for _, p := range parts {
 		request := intent.Parse(p.Part)
-		onlyAsks := !slices.ContainsFunc(request, func(c intent.Clause) bool { return c.Kind != intent.Question && c.Kind != intent.Prohibition })
+		onlyAsks := request.Has(intent.Question) &&
+			!slices.ContainsFunc(request, func(c intent.Clause) bool { return c.Kind != intent.Question && c.Kind != intent.Prohibition })
 		switch {
-		case !onlyAsks || !request.Has(intent.Question):
-		case p.Takes == "edit":
-			p.Takes = "read"
-		case p.Takes == "create" && !namesPlace.MatchString(p.Part):
-			p.Takes = "talk"
+		case p.Takes == "edit" && onlyAsks:
+			doubted, p.Takes = append(doubted, p), "read"
+		case p.Takes == "create" && !request.Changes() && !namesPlace.MatchString(p.Part),
+			p.Takes == "run" && !namesCommand.MatchString(p.Part):
+			doubted, p.Takes = append(doubted, p), "talk"
 		}
 		checked = append(checked, p)
+		if needFor(p.Takes).bans == nil && (namesFiles.MatchString(p.Part) || len(intent.Paths(p.Part)) > 0) {
+			checked = append(checked, part{p.Part, "read"})
+		}
 		for _, clause := range request {
 			if clause.Kind == intent.Command && saysRun.MatchString(clause.Text) {
 				checked = append(checked, part{clause.Text, "run"})
 			}
 		}
 	}
-	return checked
+	return checked, doubted
 }

@@ -111,6 +111,13 @@ func TestARefinementKeepsWhatItDoesNotMention(t *testing.T) {
 	assert.Contains(t, r.generate(Brief{Words: "better", Draft: &fixing}).Failure, "changed nothing")
 }
 
+func TestASmallModelRefinesByAddingARule(t *testing.T) {
+	r := newRig(t, talkPlan, saying(`{"instructions":"Be brief.","name":"other"}`))
+	draft := Draft{Name: "mine", Description: "Review SQL.", Instructions: "You review SQL."}
+	refined := r.generate(Brief{Words: "shorter", Draft: &draft, Model: "small"}).Draft
+	assert.Equal(t, texts{"mine", "Review SQL.", "You review SQL.\nBe brief.", nil}, refined.texts())
+}
+
 func TestTheDraftShowsAsItArrivesAndCanBeCancelled(t *testing.T) {
 	r := newRig(t, reviewPlan, ollamatest.Reply{Content: `{"name":"sql","description":"Review SQL.","instructions":"You rev`, FinishGate: ollamatest.NewGate()},
 		reviewPlan, reviewTexts)

@@ -47,7 +47,11 @@ var (
 	}
 )
 
-func needsFor(small bool) []need {
+func needFor(label string) need {
+	return needs[slices.IndexFunc(needs, func(n need) bool { return n.label == label })]
+}
+
+func offeredNeeds(small bool) []need {
 	return slices.DeleteFunc(slices.Clone(needs), func(n need) bool { return n.rare && small })
 }
 
@@ -57,11 +61,12 @@ var noChanges = regexp.MustCompile(`(?im)(?:\b(?:do not|not|never|without)|\b\w+
 	`(?: anything| any file| (?:any )?files)?(?:[.,;!](?:\s|$)|\s*$)`)
 
 // equip gives a draft the tools that the parts of a job call for, and takes those that they forbid. A ban always wins,
-// since a wrong tool is worse than a missing one. Tools that the parts do not mention stay as they are.
-func (d Draft) equip(words string, parts []part) Draft {
+// since a wrong tool is worse than a missing one. Tools that the parts do not mention stay as they are. Those of
+// doubted parts are listed as withheld, for the user to decide.
+func (d Draft) equip(words string, parts, doubted []part) Draft {
 	granted, banned := reasons{}, reasons{}
 	for _, p := range parts {
-		n := needs[slices.IndexFunc(needs, func(n need) bool { return n.label == p.Takes })]
+		n := needFor(p.Takes)
 		granted.give("For "+quote(p.Part)+".", n.grants...)
 		banned.give("Ruled out by "+quote(p.Part)+".", n.bans...)
 		words += "\n" + p.Part
@@ -86,10 +91,14 @@ func (d Draft) equip(words string, parts []part) Draft {
 	for tool := range banned {
 		delete(granted, tool)
 	}
+	for _, p := range doubted {
+		banned.give("The model suggested it, but "+quote(p.Part)+" does not clearly need it.", needFor(p.Takes).grants...)
+	}
 	for _, had := range d.Withheld {
-		if granted[had.Tool] == "" {
-			banned.give(had.Reason, had.Tool)
-		}
+		banned.give(had.Reason, had.Tool)
+	}
+	for tool := range granted {
+		delete(banned, tool)
 	}
 	d.Tools, d.Withheld = granted.list(), banned.list()
 	return d

@@ -3,6 +3,7 @@ package generate
 import (
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -30,24 +31,29 @@ func TestToolsFollowFromThePartsOfAJob(t *testing.T) {
 		"a ban that the model lost":  {"Find bugs. Don’t modify any files.", []part{{"fix bugs", "edit"}}, looking},
 		"a ban on some changes":      {"Fix it without changing behaviour, never edit files.go, do not touch anything else.", []part{{"fix it", "edit"}}, editing},
 	} {
-		assert.Equal(t, c.want, Draft{}.equip(c.words, c.parts).ToolNames(), name)
+		assert.Equal(t, c.want, Draft{}.equip(c.words, c.parts, nil).ToolNames(), name)
 	}
 }
 
 func TestASmallModelsLabelsAreHeldAgainstItsEnglish(t *testing.T) {
-	for p, want := range map[part][]part{
-		{"describe how the editor renames documents", "edit"}: {{"describe how the editor renames documents", "read"}},
-		{"write poems for children", "create"}:                {{"write poems for children", "talk"}},
-		{"run the linter and fix the errors", "edit"}:         {{"run the linter and fix the errors", "edit"}, {"run the linter", "run"}},
-		{"generate a Dockerfile", "create"}:                   nil,
-		{"find typos and fix them", "edit"}:                   nil,
-		{"keep the README current", "edit"}:                   nil,
-		{"rewrite my sentence", "talk"}:                       nil,
+	for p, want := range map[part]string{
+		{"describe how the editor renames documents", "edit"}: "read glob grep -edit",
+		{"write poems for children", "create"}:                "-edit -write",
+		{"quiz me on verbs", "run"}:                           "-bash",
+		{"run the linter and fix the errors", "edit"}:         "read glob grep edit bash",
+		{"generate a Dockerfile", "create"}:                   "read glob grep edit write",
+		{"find typos and fix them", "edit"}:                   "read glob grep edit",
+		{"keep the README current", "edit"}:                   "read glob grep edit",
+		{"check pom.xml for newer releases", "web"}:           "read glob grep web_search fetch_url",
+		{"rewrite my sentence", "talk"}:                       "",
 	} {
-		if want == nil {
-			want = []part{p}
+		checked, doubted := doubt([]part{p})
+		draft := Draft{}.equip("", checked, doubted)
+		got := draft.ToolNames()
+		for _, withheld := range draft.Withheld {
+			got = append(got, "-"+withheld.Tool)
 		}
-		assert.Equal(t, want, doubt([]part{p}))
+		assert.Equal(t, want, strings.Join(got, " "), p.Part)
 	}
 }
 
@@ -62,7 +68,7 @@ func TestAnyWishesLeaveEachToolWithAReasonAndNoBannedOne(t *testing.T) {
 			parts, granted, banned = append(parts, part{"this", n.label}), append(granted, n.grants...), append(banned, n.bans...)
 		}
 		before := draft.ToolNames()
-		draft = draft.equip("", parts)
+		draft = draft.equip("", parts, []part{{"that", "create"}})
 		for _, tool := range agent.Catalogue {
 			if wanted := slices.Contains(granted, tool.Name) || slices.Contains(before, tool.Name); !slices.Contains(looking, tool.Name) {
 				assert.Equal(t, wanted && !slices.Contains(banned, tool.Name), slices.Contains(draft.ToolNames(), tool.Name), "%s after %v", tool.Name, parts)
