@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"drover/backend/llm"
+	"drover/backend/llm/ollama"
 	"drover/backend/run"
 	"drover/backend/view"
 )
@@ -60,9 +62,23 @@ func attempt(ctx context.Context, by solver, t task, scratch string) (result, er
 	r := result{outcome: outcome, Activity: activity.String(), Wrongs: t.wrongs(ctx, dir, outcome)}
 	if limited.Err() != nil {
 		r.Wrongs = append(r.Wrongs, "it ran out of time")
+		if err := awaitOllama(ctx); err != nil {
+			return result{}, err
+		}
 	}
 	r.Strays, err = t.strays(source, dir)
 	return r, err
+}
+
+// awaitOllama returns once Ollama is free. It reads an abandoned prompt to its end, which would cost the next task its
+// time. The question is put at the window that is loaded, so that it causes no load.
+func awaitOllama(ctx context.Context) error {
+	host := ollama.New(ollamaAddress())
+	loaded, err := host.LoadedWindow(ctx, *model)
+	if err == nil && loaded > 0 {
+		_, err = host.Chat(ctx, llm.Request{Model: *model, Messages: []llm.Message{{Role: llm.User, Content: "Hi"}}, Window: loaded, MaxTokens: 1}, nil)
+	}
+	return err
 }
 
 // product is the Drover under test, with a home of its own and default settings.
