@@ -21,6 +21,7 @@ import (
 var (
 	suites     = flag.String("suites", "parcel,real", "files of bench/tasks to run")
 	bfcl       = flag.String("bfcl", "", "a file of function-calling cases to run instead")
+	generating = flag.Bool("generate", false, "score Generate on bench/tasks/descriptions.yaml instead")
 	contenders = flag.String("contenders", "drover", "any of drover, pi and deepagents; with -bfcl, drover and plain")
 	rivals     = flag.String("rivals", "", "the folder that bench/rivals/install.sh filled")
 	only       = flag.String("only", "", "run only the cases whose id matches this pattern")
@@ -74,6 +75,9 @@ func benchmark(ctx context.Context, contender string) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
+	if *generating {
+		return benchmarkGenerate(ctx, scratch)
+	}
 	if *bfcl != "" {
 		trials, err := bfclTrials(ctx, *bfcl, contender, scratch)
 		if err != nil {
@@ -89,7 +93,7 @@ func benchmark(ctx context.Context, contender string) error {
 		defer drover.command(context.Background(), "quit").Run() //nolint:errcheck // an idle engine exits by itself
 	}
 	for suite := range strings.SplitSeq(*suites, ",") {
-		tasks, err := loadTasks(suite)
+		tasks, err := loadSuite[task](suite)
 		if err != nil {
 			return err
 		}

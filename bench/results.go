@@ -32,20 +32,28 @@ type result struct {
 
 func (r result) solved() bool { return len(r.Wrongs) == 0 && len(r.Strays) == 0 }
 
-// runTrials runs those that have no result yet, and prints a summary of all.
 func runTrials(ctx context.Context, name string, trials []trial) error {
+	done, err := runEach(ctx, name, trials)
+	if err == nil {
+		summarize(name, done)
+	}
+	return err
+}
+
+// runEach runs those that have no result yet, and returns the results of all.
+func runEach(ctx context.Context, name string, trials []trial) ([]result, error) {
 	wanted, err := regexp.Compile(*only)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	file, err := os.OpenFile(filepath.Join(*results, name+".jsonl"), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o644)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer file.Close()
 	done, err := readLines[result](file)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, t := range trials {
 		if !wanted.MatchString(t.id) || slices.ContainsFunc(done, func(r result) bool { return r.Task == t.id }) {
@@ -54,17 +62,16 @@ func runTrials(ctx context.Context, name string, trials []trial) error {
 		began := time.Now()
 		r, err := t.run(ctx)
 		if err = cmp.Or(ctx.Err(), err); err != nil {
-			return fmt.Errorf("%s: %w", t.id, err)
+			return nil, fmt.Errorf("%s: %w", t.id, err)
 		}
 		r.Task, r.Seconds = t.id, time.Since(began).Seconds()
 		if err := json.NewEncoder(file).Encode(r); err != nil {
-			return err
+			return nil, err
 		}
 		done = append(done, r)
 		fmt.Printf("%-18s solved=%-5t %5.1f s  %s\n", t.id, r.solved(), r.Seconds, strings.Join(slices.Concat(r.Wrongs, r.Strays), "; "))
 	}
-	summarize(name, done)
-	return nil
+	return done, nil
 }
 
 func readLines[T any](file io.Reader) ([]T, error) {

@@ -37,14 +37,14 @@ type task struct {
 	Agents *[]string
 }
 
-func loadTasks(suite string) (tasks []task, err error) {
+func loadSuite[T any](suite string) (cases []T, err error) {
 	data, err := os.ReadFile(filepath.Join("bench", "tasks", suite+".yaml"))
 	if err != nil {
 		return nil, err
 	}
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
 	decoder.KnownFields(true)
-	return tasks, decoder.Decode(&tasks)
+	return cases, decoder.Decode(&cases)
 }
 
 // source finds the task's workspace on this machine.
