@@ -1,0 +1,1 @@
+export { GenerateWizard } from "./GenerateWizard";
