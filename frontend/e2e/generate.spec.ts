@@ -36,7 +36,10 @@ test("a draft arrives, is refined, tried and saved under a free name", async ({ 
   await expectAccessible(page);
   await wizard.getByLabel("Name").fill("lock-finder");
 
-  await ollama.queue(plan(["fix them", "edit"]), saying('{"description":"Fix locks.","instructions":"You fix locks."}'));
+  await ollama.queue(
+    plan(["fix them", "edit"]),
+    saying('{"description":"Fix locks.","instructions":"You fix locks."}'),
+  );
   await wizard.getByLabel("Refine in words").fill("Let it fix them");
   await button(wizard, "Refine").click();
   await expect(wizard.getByRole("listitem").filter({ hasText: "For “fix them”." })).toContainText("New");

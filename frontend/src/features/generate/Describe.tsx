@@ -41,7 +41,10 @@ export function Describe() {
             </Button>
           ))}
         </div>
-        <Field label="Written by" hint="A larger model writes better instructions. The agent itself runs on the chat's model.">
+        <Field
+          label="Written by"
+          hint="A larger model writes better instructions. The agent itself runs on the chat's model."
+        >
           <Select
             value={model || defaultModel}
             placeholder="No model is ready. See the Models page."

@@ -58,7 +58,12 @@ export function GenerateWizard({ onClose, onSaved }: WizardProps) {
         Back
       </Button>
       <div className="w-48">
-        <Select aria-label="Where to save it" value={place} options={places.slice(workspace ? 0 : 1)} onChange={setPlace} />
+        <Select
+          aria-label="Where to save it"
+          value={place}
+          options={places.slice(workspace ? 0 : 1)}
+          onChange={setPlace}
+        />
       </div>
       <Button
         variant="primary"
@@ -86,7 +91,12 @@ export function GenerateWizard({ onClose, onSaved }: WizardProps) {
           <section aria-label="Try it" className="flex w-80 shrink-0 flex-col border-l bg-card">
             <h3 className="px-4 pt-4 font-medium">{writing.brief ? "Sample requests" : "Try it"}</h3>
             {file && !writing.brief ? (
-              <TryIt draft={file} samples={shown.examples} onSamples={(examples) => editDraft({ examples })} />
+              <TryIt
+                draft={file}
+                basis={JSON.stringify({ ...file.values, examples: [] })}
+                samples={shown.examples}
+                onSamples={(examples) => editDraft({ examples })}
+              />
             ) : (
               <p className="px-4 py-2 wrap-anywhere whitespace-pre-line text-muted">
                 {shown.examples.join("\n") || "They come last. Then you can try the agent here."}

@@ -33,7 +33,10 @@ export function Review({ draft, review, writing }: ReviewProps) {
         <Field
           label="Name"
           error={flawOf("name")}
-          hint={rival && `Another agent has this name, and ${rival.wins ? "would hide this one" : "this one would hide it"}.`}
+          hint={
+            rival &&
+            `Another agent has this name, and ${rival.wins ? "would hide this one" : "this one would hide it"}.`
+          }
         >
           <Input {...control("name")} />
         </Field>
