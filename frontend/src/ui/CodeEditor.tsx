@@ -47,7 +47,8 @@ export function CodeEditor({ value, onChange, className, ref, flawedLines = [], 
         appearance,
         settings.of([]),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
-          if (docChanged && !transactions.some((change) => change.annotation(fromOutside))) report(state.doc.toString());
+          if (docChanged && !transactions.some((change) => change.annotation(fromOutside)))
+            report(state.doc.toString());
         }),
       ],
     });
@@ -92,10 +93,7 @@ export function CodeEditor({ value, onChange, className, ref, flawedLines = [], 
   }));
 
   return (
-    <div
-      ref={parent}
-      className={clsx("flex min-w-0 flex-col overflow-hidden", invalid && "border-bad", className)}
-    />
+    <div ref={parent} className={clsx("flex min-w-0 flex-col overflow-hidden", invalid && "border-bad", className)} />
   );
 }
 

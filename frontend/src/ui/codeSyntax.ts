@@ -36,7 +36,12 @@ export const appearance = [
   EditorView.theme({
     "&": { flex: "1 1 auto", minHeight: 0, fontSize: "12px" },
     "&.cm-focused, .cm-content:focus-visible": { outline: "none" },
-    ".cm-scroller": { flex: "1 1 auto", fontFamily: "var(--font-mono)", fontVariantLigatures: "none", lineHeight: "19px" },
+    ".cm-scroller": {
+      flex: "1 1 auto",
+      fontFamily: "var(--font-mono)",
+      fontVariantLigatures: "none",
+      lineHeight: "19px",
+    },
     ".cm-content": { padding: "7px 0", caretColor: "var(--color-ink)" },
     ".cm-line": { padding: "0 10px" },
     ".cm-placeholder": { color: "var(--color-muted)" },

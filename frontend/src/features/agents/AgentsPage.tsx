@@ -1,108 +1,118 @@
-import { Plus, RefreshCw, Search, SearchX, TriangleAlert } from "lucide-react";
-import { useState } from "react";
-import { api, call, useListing } from "@/api";
+import { Blocks, FilePlus, Import, Plus, RefreshCw, Sparkles } from "lucide-react";
+import { useMemo, useState } from "react";
+import { useShallow } from "zustand/shallow";
+import type { Agents } from "@/api";
+import { GenerateWizard } from "@/features/generate";
 import { useReloadOnFocus } from "@/features/settings/files";
 import { useWorkspace } from "@/shell/navigation";
-import { AgentDot, EmptyState, ErrorState, IconButton, Input, LoadingState, Page, PageHeader } from "@/ui";
-import { AgentDetail, BrokenDetail } from "./AgentDetail";
-import { type Entry, groupEntries, groupTitles } from "./entries";
-import { HowToAdd } from "./HowToAdd";
+import {
+  Button,
+  ErrorState,
+  LoadingState,
+  Menu,
+  MenuItem,
+  MenuSeparator,
+  Page,
+  shortcutLabel,
+  useAction,
+  useShortcut,
+} from "@/ui";
+import { AgentList } from "./AgentList";
+import { BrokenDetail } from "./BrokenDetail";
+import { Editor } from "./Editor";
+import { select, startAgent, useEdits, useSelection } from "./edits";
+import { type Entry, entriesOf, fileName } from "./entries";
+import { ImportDialog } from "./ImportDialog";
+import { PluginsDialog } from "./PluginsDialog";
+import { reloadAgents } from "./reload";
+import { useAgentListing } from "./useAgentListing";
+
+const reloadShortcut = "Mod+R";
 
 export function AgentsPage() {
   const workspace = useWorkspace();
-  const { data, error, reload } = useListing(() => call(api.GET("/api/agents", { params: { query: { workspace } } })), {
-    topics: ["settings"],
-    key: workspace,
-  });
-  useReloadOnFocus(reload);
-  const [query, setQuery] = useState("");
-  const [selectedId, select] = useState<string>();
-  const [adding, setAdding] = useState(false);
+  const { data, error, reload } = useAgentListing(workspace);
+  useReloadOnFocus(reload); // network folders report no changes
+  const [forceReload] = useAction(reloadAgents);
+  useShortcut(reloadShortcut, forceReload);
 
-  if (!data) {
-    return (
-      <Page title="Agents">
-        {error ? (
-          <ErrorState title="The agents did not load" message={error} onRetry={reload} />
-        ) : (
-          <LoadingState label="Reading the agents…" />
-        )}
-      </Page>
-    );
-  }
-
-  const groups = groupEntries(data, query);
-  const shown = groups.flatMap((group) => group.entries);
-  const selected = shown.find((entry) => entry.id === selectedId) ?? shown[0];
-  const invitesFirst = (title: string) => title === groupTitles.project && workspace !== "" && query === "";
-
+  if (data) return <Workbench key={workspace} workspace={workspace} listing={data} onReload={forceReload} />;
   return (
-    <div className="flex h-full min-w-0 flex-1">
-      <div className="flex w-60 shrink-0 flex-col border-r xl:w-72">
-        <PageHeader title="Agents">
-          <IconButton icon={RefreshCw} label="Read the files again" onClick={reload} />
-          <IconButton icon={Plus} label="Add an agent" onClick={() => setAdding(true)} />
-        </PageHeader>
-        <div className="relative m-2">
-          <Search className="pointer-events-none absolute top-2.25 left-2.5 text-muted" />
-          <Input
-            aria-label="Search agents"
-            placeholder="Search"
-            className="pl-8"
-            value={query}
-            onChange={(event) => setQuery(event.target.value)}
-          />
-        </div>
-        <nav aria-label="Agents" className="flex min-h-0 flex-1 flex-col gap-3 overflow-y-auto px-2 pb-2">
-          {groups
-            .filter(({ title, entries }) => entries.length > 0 || invitesFirst(title))
-            .map(({ title, entries }) => (
-              <section key={title} aria-label={title}>
-                <h2 className="px-2.25 py-1 text-xs font-medium text-muted">{title}</h2>
-                {entries.map((entry) => (
-                  <Row key={entry.id} entry={entry} current={entry === selected} onSelect={() => select(entry.id)} />
-                ))}
-                {entries.length === 0 && (
-                  <p className="px-2.25 py-1 text-xs text-muted">
-                    None yet. An agent is one Markdown file.{" "}
-                    <button type="button" className="text-accent underline" onClick={() => setAdding(true)}>
-                      See how to add one
-                    </button>
-                  </p>
-                )}
-              </section>
-            ))}
-        </nav>
-      </div>
-      {!selected && (
-        <EmptyState icon={SearchX} title="No agent matches">
-          Try another word from its name or description.
-        </EmptyState>
+    <Page title="Agents">
+      {error ? (
+        <ErrorState title="The agents did not load" message={error} onRetry={reload} />
+      ) : (
+        <LoadingState label="Reading the agents…" />
       )}
-      {selected &&
-        ("agent" in selected ? (
-          <AgentDetail key={selected.id} agent={selected.agent} enabled={data.enabled} />
-        ) : (
-          <BrokenDetail title={selected.title} broken={selected.broken} agents={data.agents} onRetry={reload} />
-        ))}
-      {adding && <HowToAdd listing={data} onClose={() => setAdding(false)} />}
-    </div>
+    </Page>
   );
 }
 
-function Row({ entry, current, onSelect }: { entry: Entry; current: boolean; onSelect: () => void }) {
+/** The listed definitions, and the edits whose file is not listed: it is yet to be made, or has gone. */
+function useEntries(workspace: string, listing: Agents): Entry[] {
+  const edited = useEdits(useShallow((edits) => Object.keys(edits).filter((id) => edits[id]?.workspace === workspace)));
+  return useMemo(() => {
+    const listed = entriesOf(listing);
+    const unlisted = edited
+      .filter((id) => !listed.some((entry) => entry.id === id))
+      .map((id): Entry => {
+        const { base, place } = useEdits.getState()[id] ?? {};
+        const source = place ?? (id.startsWith(listing.home_folder) ? "home" : "project");
+        return { id, path: base?.path, source, title: base ? fileName(id) : "New agent", summary: "Not saved yet" };
+      });
+    return [...unlisted, ...listed];
+  }, [listing, edited]);
+}
+
+function Workbench({ workspace, listing, onReload }: { workspace: string; listing: Agents; onReload: () => void }) {
+  const entries = useEntries(workspace, listing);
+  const selectedId = useSelection(({ id }) => id);
+  const selected = entries.find(({ id }) => id === selectedId) ?? entries[0];
+  const [dialog, setDialog] = useState<"generate" | "import" | "plugins">();
+  const close = () => setDialog(undefined);
+
   return (
-    <button
-      type="button"
-      aria-current={current || undefined}
-      onClick={onSelect}
-      className="grid w-full grid-cols-[14px_1fr] items-center gap-x-1.5 rounded-md px-2 py-1.25 text-left hover:bg-fill/60 aria-[current]:bg-fill"
-    >
-      <span className="flex justify-center">
-        {"agent" in entry ? <AgentDot color={entry.agent.color} /> : <TriangleAlert className="text-bad" />}
-      </span>
-      <span className={"agent" in entry ? "truncate" : "truncate text-bad"}>{entry.title}</span>
-      <span className="col-start-2 truncate text-xs text-muted">{entry.summary}</span>
-    </button>
+    <div className="flex h-full min-w-0 flex-1">
+      <div className="flex w-56 shrink-0 flex-col border-r xl:w-65.5">
+        <header className="flex h-[46px] shrink-0 items-center gap-2 border-b px-3">
+          <h1 className="flex-1 font-semibold">Agents</h1>
+          <Button icon={Sparkles} onClick={() => setDialog("generate")}>
+            Generate
+          </Button>
+          <Menu align="end" trigger={<Button icon={Plus} aria-label="Add" className="w-7.5 px-0!" />}>
+            <MenuItem icon={FilePlus} onSelect={() => startAgent(workspace, "project")}>
+              New agent
+            </MenuItem>
+            <MenuItem icon={Import} hint="From Claude Code, OpenCode or Copilot" onSelect={() => setDialog("import")}>
+              Import…
+            </MenuItem>
+            <MenuItem icon={Blocks} onSelect={() => setDialog("plugins")}>
+              Plugins and skills…
+            </MenuItem>
+            <MenuSeparator />
+            <MenuItem icon={RefreshCw} hint={shortcutLabel(reloadShortcut)} onSelect={onReload}>
+              Read the files again
+            </MenuItem>
+          </Menu>
+        </header>
+        <AgentList workspace={workspace} listing={listing} entries={entries} selectedId={selected?.id} />
+      </div>
+      {selected?.broken && !selected.path ? (
+        <BrokenDetail title={selected.title} broken={selected.broken} agents={listing.agents} onRetry={onReload} />
+      ) : (
+        selected && <Editor key={selected.id} workspace={workspace} entry={selected} listing={listing} />
+      )}
+      {dialog === "generate" && (
+        <GenerateWizard
+          onClose={close}
+          onSaved={(path) => {
+            select(path);
+            close();
+          }}
+        />
+      )}
+      {dialog === "import" && <ImportDialog workspace={workspace} onClose={close} />}
+      {dialog === "plugins" && <PluginsDialog workspace={workspace} onClose={close} />}
+    </div>
   );
 }

@@ -1,1 +1,3 @@
 export { AgentsPage } from "./AgentsPage";
+export { ImportOffer } from "./ImportOffer";
+export { reloadAgents } from "./reload";

@@ -2,7 +2,8 @@ export const commands = [
   { name: "new", description: "Start a new chat" },
   { name: "model", description: "Choose this chat's model" },
   { name: "compact", description: "Shorten what the model sees of this chat" },
-  { name: "agents", description: "Show the subagents" },
+  { name: "agents", description: "Open the agent editor" },
+  { name: "reload-plugins", description: "Read agents, skills and plugins again" },
 ] as const;
 
 export type Command = { name: (typeof commands)[number]["name"]; argument: string };

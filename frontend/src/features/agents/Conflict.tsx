@@ -1,0 +1,51 @@
+import { applyPatch, createPatch } from "diff";
+import { FileDiff } from "lucide-react";
+import { Diff } from "@/transcript/Diff";
+import { Button, Callout, Scrollable, useAction } from "@/ui";
+import { rebased, startAgent, withText } from "./edits";
+import type { Entry } from "./entries";
+import type { Document } from "./useDocument";
+
+const patchOf = (before: string, after: string) => createPatch("", before, after, "", "", { context: 1 });
+
+/** Lets the user settle a change on disk to a file with unsaved edits. Until then, neither is lost. */
+export function Conflict({ document, source }: { document: Document; source: Entry["source"] }) {
+  const { conflict, edit } = document;
+  const file = conflict?.file;
+  const [keepMine] = useAction(async () => {
+    const text = await document.fullText();
+    if (file) return document.change((edit) => ({ ...withText(edit, text), base: file }));
+    startAgent(edit?.workspace ?? "", source === "home" ? "home" : "project", text);
+    document.discard();
+  });
+  if (!conflict || !edit?.base) return null;
+
+  const merged = file && applyPatch(file.text, patchOf(edit.base.text, edit.text));
+  const actions = (
+    <>
+      {file && typeof merged === "string" && (
+        <Button size="sm" variant="primary" onClick={() => document.change((edit) => rebased(edit, file, merged))}>
+          Apply my edits on top
+        </Button>
+      )}
+      <Button size="sm" onClick={keepMine}>
+        {file ? "Keep only mine" : "Keep it as a new agent"}
+      </Button>
+      <Button size="sm" onClick={document.discard}>
+        Discard my edits
+      </Button>
+    </>
+  );
+  return (
+    <Callout tone="accent" icon={FileDiff} actions={actions}>
+      {file
+        ? "The file changed on disk while you were editing it:"
+        : "The file was moved or deleted while you were editing it."}
+      {file && (
+        <Scrollable className="mt-1.5 max-h-40 rounded-md border bg-canvas py-1">
+          <Diff diff={patchOf(edit.base.text, file.text)} />
+        </Scrollable>
+      )}
+    </Callout>
+  );
+}
