@@ -4,7 +4,12 @@ package tests
 
 import (
 	"bytes"
+	"context"
+	"fmt"
+	"io"
 	"io/fs"
+	"net"
+	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,10 +18,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"drover/app/client"
-	"drover/backend/engine"
+	"drover/app/daemon"
 	"drover/backend/llm/ollamatest"
 	"drover/backend/memory"
+	"drover/backend/view"
 )
 
 const marker = "xyzzyplugh"
@@ -51,16 +56,29 @@ func (u *user) memories() []memory.Memory {
 // scriptMarkedWork passes the marker through a command, a subagent and a job's long report.
 func (u *user) scriptMarkedWork() {
 	u.ollama.Respond(func(request ollamatest.Request) ollamatest.Reply {
-		switch last := request.Last(); {
-		case last.Role == "user" && strings.Contains(last.Content, "Look into"):
+		if last := request.Last(); last.Role == "user" && strings.HasPrefix(last.Content, "Look into") {
 			return ollamatest.Reply{Calls: []ollamatest.Call{
 				{Name: "bash", Args: `{"command":"echo ` + marker + ` | tee /tmp/` + marker + `"}`},
 				{Name: "task", Args: `{"subagent_type":"summarizer","prompt":"Sum up ` + marker + `.","description":"Sum up","run_in_background":true}`},
 			}}
-		default:
-			return ollamatest.Saying(strings.Repeat("It is all about "+marker+". ", 40))
 		}
+		return ollamatest.Saying(strings.Repeat("It is all about "+marker+". ", 40))
 	})
+}
+
+// newIncognitoChat speaks to the socket, since package client would take this test's binary for the engine's.
+func (u *user) newIncognitoChat() view.Chat {
+	require.Zero(u.t, u.run("chats", "list").code)
+	dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
+		return daemon.Endpoint{Home: u.home}.Dial(ctx)
+	}
+	socket := http.Client{Transport: &http.Transport{DialContext: dial, DisableKeepAlives: true}}
+	response, err := socket.Post("http://drover/api/chats", "application/json", strings.NewReader(fmt.Sprintf(`{"workspace":%q,"incognito":true}`, u.project)))
+	require.NoError(u.t, err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	require.NoError(u.t, err)
+	return decode[view.Chat](u.t, string(body))
 }
 
 func (u *user) awaitJobs() {
@@ -85,10 +103,7 @@ func TestADeletedChatLeavesNoTraceNorDoItsIndexedReports(t *testing.T) {
 func TestAnIncognitoChatLeavesNoTrace(t *testing.T) {
 	u := newTracedUser(t)
 	u.scriptMarkedWork()
-	require.Empty(t, u.memories()) // This starts the engine.
-	core := client.New(u.home)
-	chat, err := core.CreateChat(t.Context(), engine.NewChat{Workspace: u.project, Incognito: true})
-	require.NoError(t, err)
+	chat := u.newIncognitoChat()
 	require.Zero(t, u.run("run", "--chat", chat.ID, "Look into "+marker).code)
 	u.awaitJobs()
 	u.ollama.Queue(ollamatest.Calling("memory_ingest", `{"content":"`+marker+`"}`))

@@ -49,6 +49,9 @@ func (r *runner) useMemory(ctx context.Context) (bool, error) {
 		return false, nil
 	}
 	order, isOrder := r.memoryOrder()
+	if order.Tool == "memory_list" && r.leavesToOthers(order.Tool) && r.tool(order.Tool) == nil && r.tool("memory_recall") != nil {
+		r.tools = append(r.tools, r.knownTool(order.Tool)) // This turn makes no request, so the tool costs nothing.
+	}
 	switch calls := turn.Calls(); {
 	case isOrder && len(turn.Steps) == 0 && r.tool(order.Tool) != nil:
 		return true, r.appendStep(run.Replied{Calls: []run.Call{order}})

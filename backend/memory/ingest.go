@@ -134,8 +134,10 @@ func (d *documents) read(ctx context.Context, path workspace.Path, limit int64) 
 	return nil
 }
 
+func isPDF(name string) bool { return strings.EqualFold(filepath.Ext(name), ".pdf") }
+
 func textIn(ctx context.Context, path workspace.Path, limit int64) (string, error) {
-	if strings.EqualFold(filepath.Ext(path.Abs), ".pdf") {
+	if isPDF(path.Abs) {
 		return web.ReadPDF(ctx, path)
 	}
 	raw, err := path.Read(limit)

@@ -81,6 +81,11 @@ func TestAProjectKnowsOnlyItsOwnMemoriesAndOnlyGoodMatches(t *testing.T) {
 	assert.True(t, s.Knows("/shop", "What's our staging database called?"))
 	assert.False(t, s.Knows("/shop", "Which function opens the database connection pool?"))
 	assert.False(t, s.Knows("/other", "What's our staging database called?"))
+	assert.False(t, s.Knows("/shop", "What is it?"))
+	for source, known := range map[string]bool{"docs/a.md": false, "docs/a.pdf": true} {
+		require.NoError(t, s.add(source, store.NoteText{Note: store.Note{Kind: fileKind, Source: source}, Text: "Backups run nightly."}))
+		assert.Equal(t, known, s.Knows(source, "When do backups run?"), source)
+	}
 
 	listed, err := s.List("/shop")
 	require.NoError(t, err)

@@ -3,6 +3,7 @@ package memory
 import (
 	"cmp"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -143,13 +144,17 @@ func (l *Library) textOf(h hit) (string, error) {
 	return strings.TrimSpace(text[h.start:h.end]), nil
 }
 
-// Knows reports whether the best passage for a request holds most of its telling words, so that recalling it unasked is
-// worth the tokens.
+// Knows reports whether a memory matches a request so well that recalling it unasked is worth the tokens. A copy of one
+// of the project's text files does not count, since grounding finds that file as it is now.
 func (l *Library) Knows(project, request string) bool {
-	const most = 0.6
-	if !l.notes.HasNotes(project) {
+	const mostWords = 0.6
+	telling, _ := termsOf(request)
+	if len(telling) == 0 {
 		return false
 	}
-	hits, err := l.rank(project, request)
-	return err == nil && len(hits) > 0 && hits[0].coverage >= most
+	hits, _ := l.rank(project, request) // A memory that cannot be read knows nothing.
+	best := slices.IndexFunc(hits, func(h hit) bool {
+		return h.note.Kind != fileKind || filepath.IsAbs(h.note.Source) || isPDF(h.note.Source)
+	})
+	return best >= 0 && hits[best].coverage >= mostWords && (len(telling) > 1 || hits[best].note.Kind == factKind)
 }

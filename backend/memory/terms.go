@@ -63,8 +63,15 @@ var asking = strings.Fields("remember recall remind know tell say said please us
 
 // queryTerms leaves out the words that say nothing, unless the query has no others.
 func queryTerms(query string) []term {
+	telling, all := termsOf(query)
+	if len(telling) == 0 {
+		return all
+	}
+	return telling
+}
+
+func termsOf(query string) (telling, all []term) {
 	const most = 32
-	var telling, all []term
 	stems := stemmer{}
 	for _, word := range words(query[:min(len(query), 4000)]) {
 		lower, t := strings.ToLower(word), stems.termOf(word)
@@ -75,10 +82,7 @@ func queryTerms(query string) []term {
 			telling = append(telling, t)
 		}
 	}
-	if len(telling) == 0 {
-		telling = all
-	}
-	return telling[:min(len(telling), most)]
+	return telling[:min(len(telling), most)], all[:min(len(all), most)]
 }
 
 // firstOf is the offset of the first word that is one of the terms, or 0.

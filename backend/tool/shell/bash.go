@@ -131,7 +131,7 @@ func (a attempt) plan() tool.Plan {
 		declare(policy.Command, "")
 	}
 	if a.lastingNeedsApproval() {
-		declare(policy.LastingCommand, "It would go on until you stop it, and Drover would not check for agent files that it creates.")
+		declare(policy.LastingCommand, "It would run until you stop it, with no check for agent files that it creates.")
 	}
 	if a.command.Access == sandbox.Unprotected {
 		declare(policy.ProtectedChange, "It could change .git, agent files and the rest of the repository, and see secret files that git tracks.")

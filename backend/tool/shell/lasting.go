@@ -139,6 +139,6 @@ func (a attempt) leave(p *process) tool.Result {
 func (a attempt) offerToLast(p *process, next attempt) tool.Result {
 	const lack = "The command does not exit by itself."
 	rerun := next.plan()
-	rerun.Reason = lack + " It would start again and be left running. " + rerun.Reason
+	rerun.Reason = lack + " It would start again. " + rerun.Reason
 	return tool.Result{Summary: "stopped", Failed: true, Rerun: &rerun, Text: a.report(p, lack, "It was stopped. If it would have exited, set timeout.")}
 }
