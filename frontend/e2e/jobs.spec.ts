@@ -1,8 +1,5 @@
 import { button, calling, expect, expectAccessible, saying, send, test, transcript, turnEnded } from "./harness";
 
-const shot = (page: import("@playwright/test").Page, name: string) =>
-  page.screenshot({ path: `/tmp/w/scratch/lead/${name}.png` }); // SHOT
-
 test("a job asks for approval on every page, and its report reaches the chat once", async ({ page, ollama }) => {
   await button(page, "Jobs").click();
   await expect(page.getByText("No jobs yet")).toBeVisible();
@@ -14,21 +11,18 @@ test("a job asks for approval on every page, and its report reaches the chat onc
   );
   await send(page, "@implementer rename the heading of README.md, in the background");
   await turnEnded(page);
-  await shot(page, "job-chat"); // SHOT
 
   await button(page, /^Jobs/).click();
   await expect(page.getByRole("region", { name: "Running" })).toContainText("implementer");
   await ollama.release("edit");
   const notice = page.getByRole("status").filter({ hasText: "implementer wants to edit README.md" });
   await expect(notice).toBeVisible();
-  await shot(page, "job-page"); // SHOT
   await expectAccessible(page);
 
   await button(notice, "Review").click();
   await button(page, "Allow").click();
   await expect(transcript(page)).toContainText("The job changed the heading.");
   await expect(transcript(page).getByText("now says Invoicing")).toHaveCount(1);
-  await shot(page, "job-done"); // SHOT
 });
 
 test("a subagent is moved to the background, cancelled, resumed and followed up", async ({ page, ollama }) => {
@@ -42,7 +36,6 @@ test("a subagent is moved to the background, cancelled, resumed and followed up"
   await button(page, "Resume").click();
   await button(page, /summarizer greet me Done/).click();
   await expect(page.getByRole("region", { name: "Ended" })).toContainText("Hello.");
-  await shot(page, "job-ended"); // SHOT
 
   await button(page, "Open its chat").click();
   await expect(transcript(page)).toContainText("Briefed.");

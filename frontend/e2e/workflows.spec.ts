@@ -1,13 +1,9 @@
 import { button, expect, expectAccessible, saying, test, transcript } from "./harness";
 
-const shot = (page: import("@playwright/test").Page, name: string) =>
-  page.screenshot({ path: `/tmp/w/scratch/lead/${name}.png` }); // SHOT
-
 test("a workflow is checked as it is typed, saved, and run through its gate", async ({ page, ollama, workspace }) => {
   await button(page, "Workflows").click();
   await button(page, "deep-research").click();
   await expect(page.getByRole("list", { name: "Steps" }).getByRole("listitem")).toHaveCount(6);
-  await shot(page, "flow-page"); // SHOT
   await button(page, "New workflow").click();
   const yaml = page.getByRole("textbox", { name: "The workflow's YAML" });
   await yaml.press("Control+End");
@@ -23,11 +19,9 @@ test("a workflow is checked as it is typed, saved, and run through its gate", as
   expect(workspace.read(".drover/workflows/find-and-fix.yaml")).toContain("gate: human");
   await button(page, "Run").click();
   await expect(page.getByRole("region", { name: "Approval" })).toContainText('using It is here.. slow "start"');
-  await shot(page, "flow-gate"); // SHOT
   await ollama.queue(saying("Fixed it."));
   await button(page, "Allow").click();
   await expect(page.getByRole("listitem", { name: "fix" }).getByRole("img", { name: "Done" })).toBeVisible();
   await button(page, "Open its chat").click();
   await expect(transcript(page)).toContainText("Fixed it.");
-  await shot(page, "flow-chat"); // SHOT
 });
