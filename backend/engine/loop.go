@@ -23,6 +23,10 @@ type runner struct {
 	options turnOptions
 	setup
 	ticket *schedule.Ticket
+	// resign gives up the run's claim on its host and model.
+	resign func()
+	// advisedAt is the number of steps at the advisor's last look.
+	advisedAt int
 	// prepare completes the setup as the turn begins.
 	prepare func(context.Context) error
 	// parent is nil for the lead and for a job.
@@ -70,7 +74,7 @@ func (r *runner) loop(ctx context.Context) error {
 // takeStep appends the next step, and asks the model for it only if Drover cannot work it out.
 func (r *runner) takeStep(ctx context.Context) error {
 	for _, source := range []func(context.Context) (taken bool, err error){
-		r.compactOnRequest, r.brief, r.startWorkflow, r.useMemory, r.dispatch, r.suggest, r.ground, r.recall, r.rein, r.endWithoutChoice,
+		r.compactOnRequest, r.brief, r.startWorkflow, r.useMemory, r.dispatch, r.suggest, r.ground, r.recall, r.rein, r.prewalk, r.consultAdvisor, r.endWithoutChoice,
 	} {
 		if taken, err := source(ctx); taken || err != nil {
 			return err
@@ -97,7 +101,8 @@ func (r *runner) work(ctx context.Context) (ended run.Ended) {
 		run.Reported: {r.awaitReport},
 	}[r.head.Kind]
 	if err == nil && r.head.Kind == "" {
-		defer r.enlist(ctx)()
+		r.resign = r.enlist(ctx)
+		defer func() { r.resign() }()
 	}
 	for _, phase := range phases {
 		if err == nil {

@@ -127,6 +127,9 @@ func (r *runner) consultModel(ctx context.Context) error {
 	if note, isDue := r.sendBack(); isAnswer && isDue && step.Shortfall == nil {
 		return r.appendStep(step, note)
 	}
+	if isAnswer && step.Shortfall == nil {
+		return r.appendStep(step, r.advise(ctx, step)...)
+	}
 	return r.appendStep(step)
 }
 

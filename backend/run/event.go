@@ -171,6 +171,9 @@ type Request struct {
 	At     time.Time     `json:"at,omitzero"`
 	Queued time.Duration `json:"queued_ns,omitempty"`
 	Took   time.Duration `json:"took_ns,omitempty"`
+	// Host and Model are set if they are not the turn's own.
+	Host  string `json:"host,omitempty"`
+	Model string `json:"model,omitempty"`
 	// Loaded is set when the model had to be loaded for it.
 	Loaded  bool          `json:"loaded,omitempty"`
 	Loading time.Duration `json:"loading_ns,omitempty"`
@@ -247,12 +250,14 @@ type NoteKind string
 
 // The kinds of note.
 const (
-	Steering NoteKind = "steering"  // the user's words to a running subagent
-	Nudge    NoteKind = "nudge"     // a warning against repeating a call
-	Slip     NoteKind = "slip"      // a reply was unusable
-	SentBack NoteKind = "sent_back" // an answer rested on no call
-	WrapUp   NoteKind = "wrap_up"   // no more tools: the next reply is a partial report
-	Notice   NoteKind = "notice"    // for the user alone
+	Steering  NoteKind = "steering"  // the user's words to a running subagent
+	Nudge     NoteKind = "nudge"     // a warning against repeating a call
+	Slip      NoteKind = "slip"      // a reply was unusable
+	SentBack  NoteKind = "sent_back" // an answer rested on no call
+	Advice    NoteKind = "advice"    // an advisor's remark on the way
+	Objection NoteKind = "objection" // an advisor's remark on an answer, which is then given again
+	WrapUp    NoteKind = "wrap_up"   // no more tools: the next reply is a partial report
+	Notice    NoteKind = "notice"    // for the user alone
 )
 
 // Noted adds a remark between steps.
