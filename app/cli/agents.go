@@ -31,6 +31,7 @@ func agentsCommand() *cobra.Command {
 		agentsVerb("enable NAME", "Switch a subagent on", cobra.ExactArgs(1), switchingAgent(true)),
 		agentsVerb("disable NAME", "Switch a subagent off, without touching its file", cobra.ExactArgs(1), switchingAgent(false)),
 		withJSON(agentsVerb("skills", "List the skills", cobra.NoArgs, agentsCall.listSkills)),
+		generateCommand(),
 		pluginsCommand(),
 	)
 	return command

@@ -72,7 +72,7 @@ func (s *setup) useFirstOf(ctx context.Context, choice agent.Choice, parent setu
 			return passed, nil
 		}
 		switch problem := problemOf(err); {
-		case problem.Code == run.BadSettings:
+		case problem.Code == run.BadSettings && (attempt.place.Provider.Cloud || !parent.model.Remote):
 			passed = append(passed, fmt.Sprintf("The host of %s is not set up.", model))
 			continue
 		case problem.Code == run.ModelMissing:
