@@ -249,3 +249,8 @@ func TestFindShowsOnlyThePassagesThatMatch(t *testing.T) {
 	assert.Equal(t, "Page: "+server.URL+"\n\n## Bicycles\n\nEach costs 4 euros.", found.Text)
 	assert.Regexp(t, `(?s)# Ferry.*Nothing matches`, b.Call(Fetch(), args{"url": server.URL, "find": "zeppelins"}).Text)
 }
+
+func TestAPassageWithTheQuestionsPhraseBeatsOneWithItsWords(t *testing.T) {
+	scores := score([]string{"Night fares are not charged on the ferry.", "The night\nferry has no fares."}, "night ferry fares")
+	assert.Greater(t, scores[1], scores[0])
+}

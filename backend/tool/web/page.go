@@ -99,7 +99,7 @@ func excerpt(text, question string, room int) (body, summary string) {
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
 	best := scores[order[0]]
 	if best == 0 {
-		return strings.TrimSpace(opening(text, room)) + "\n[Nothing matches, so this is the start of the page.]", "no match"
+		return strings.TrimSpace(passages[0]) + "\n[Nothing matches, so this is the start of the page.]", "no match"
 	}
 	const gap = "\n…\n"
 	var picked []int
@@ -133,12 +133,12 @@ func passagesOf(text string, size int) []string {
 func score(passages []string, question string) []float64 {
 	lower, scores := make([]string, len(passages)), make([]float64, len(passages))
 	for i, passage := range passages {
-		lower[i] = strings.ToLower(passage)
+		lower[i] = strings.ToLower(oneLine(passage))
 	}
-	for _, term := range intent.Terms(question) {
+	for _, term := range termsOf(question) {
 		var holders []int
 		for i, passage := range lower {
-			if strings.Contains(passage, term.Stem) {
+			if strings.Contains(passage, term) {
 				holders = append(holders, i)
 			}
 		}
@@ -147,4 +147,20 @@ func score(passages []string, question string) []float64 {
 		}
 	}
 	return scores
+}
+
+// termsOf lists the stems of a question, and its pairs of words, which tell a phrase from words that are merely near.
+func termsOf(question string) (terms []string) {
+	for _, term := range intent.Terms(question) {
+		terms = append(terms, term.Stem)
+	}
+	stems := slices.Clone(terms)
+	words := strings.Fields(strings.ToLower(strings.Trim(intent.Query(question), `"`)))
+	for i := 1; i < len(words); i++ {
+		pair := words[i-1] + " " + words[i]
+		if slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(pair, stem) }) {
+			terms = append(terms, pair)
+		}
+	}
+	return terms
 }
