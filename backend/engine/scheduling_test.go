@@ -37,19 +37,19 @@ func held(text string) ollamatest.Reply {
 
 func TestSixTasksThatAlternateBetweenTwoModelsLoadEachOnce(t *testing.T) {
 	r := newRigWith(t, ollamatest.Options{Models: []ollamatest.Model{ollamatest.DefaultModel, otherModel}, RoomForOne: true})
-	r.settings("model:\n  name: scripted\ndelegation:\n  max_concurrency: 6\n")
+	r.settings("model:\n  name: scripted\n")
 	r.agent("even", "model: scripted\ntools: []\ncontext_window: 4096")
 	r.agent("odd", "model: other\ntools: []")
 	var message []string
 	for i := range 6 {
-		message = append(message, fmt.Sprintf("@%s say %d.", []string{"even", "odd"}[i%2], i))
+		message = append(message, fmt.Sprintf("Ask %s to say %d.", []string{"even", "odd"}[i%2], i))
 	}
 	first := held("Said.")
 	r.ollama.Queue(first)
 	r.ollama.Respond(func(ollamatest.Request) ollamatest.Reply { return saying("Said.") })
 
 	sent := r.start(strings.Join(message, " "))
-	r.untilShown(5, "Queued behind")
+	r.untilShown(3, "Queued behind") // two more wait for a place among the four
 	first.Gate.Release()
 
 	assert.Equal(t, "completed", r.end(sent).Status)
@@ -82,7 +82,7 @@ func TestAHostsSlotsAreUsedTogether(t *testing.T) {
 	one, two := held("One."), held("Two.")
 	r.ollama.Queue(one, two, saying("Three."))
 
-	sent := r.start("@summarizer say a. @explorer say b. @code-reviewer say c.")
+	sent := r.start("Ask summarizer to say a. Ask explorer to say b. Ask code-reviewer to say c.")
 	<-one.Gate.Reached()
 	<-two.Gate.Reached()
 	r.untilShown(1, "Queued behind")
@@ -97,7 +97,7 @@ func TestATurnOutlastsAServerThatDiesInMidReplyAndAllWhoWaitAreTold(t *testing.T
 	r.agent("talker", "tools: []")
 	dying := ollamatest.Reply{Content: "Half a", Calls: raisingLimit.Calls, FinishGate: ollamatest.NewGate(), Fault: ollamatest.DroppedConnection}
 	r.ollama.Queue(dying, saying("Whole."), saying("Whole."))
-	sent := r.start("@talker say a. @talker say b.")
+	sent := r.start("Ask talker to say a. Ask talker to say b.")
 	<-dying.FinishGate.Reached()
 	r.untilShown(1, "Queued behind")
 
@@ -156,7 +156,7 @@ func TestTheTimelineShowsWorkUnderWayAndIsTheSameAfterARestart(t *testing.T) {
 	r.agent("talker", "tools: []")
 	first := held("One.")
 	r.ollama.Queue(first, saying("Two."))
-	sent := r.start("@talker say a. @talker say b.")
+	sent := r.start("Ask talker to say a. Ask talker to say b.")
 	<-first.Gate.Reached()
 	r.untilShown(1, "Queued behind")
 
