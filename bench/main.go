@@ -28,6 +28,7 @@ var (
 	results    = flag.String("results", "bench/results", "folder for the results; delete it to start over")
 	address    = flag.String("ollama", "", "address of a running Ollama; by default one is started with the main test model")
 	model      = flag.String("model", "smollm2-1.7b-instruct:q8_0", "an installed model")
+	swaps      = flag.Bool("swaps", false, "time six tasks that alternate between two models instead, on an Ollama of its own")
 	timeLimit  = flag.Duration("limit", 5*time.Minute, "time for one task")
 )
 
@@ -42,6 +43,9 @@ func main() {
 func benchmarkAll() error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
+	if *swaps {
+		return benchmarkSwaps(ctx)
+	}
 	if *address == "" {
 		folder, err := modelstest.Folder()
 		if err != nil {
