@@ -1,0 +1,2 @@
+export { HostsSection } from "./HostsSection";
+export { useHostModels, useHosts, useOtherModels } from "./useHosts";
