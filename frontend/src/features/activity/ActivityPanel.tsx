@@ -6,6 +6,7 @@ import { EmptyState, IconButton } from "@/ui";
 import { ChangesTab, NoChanges } from "../changes/ChangesTab";
 import { useChat } from "../chat/useChat";
 import { focusComposer } from "../composer/focus";
+import { TimelineTab } from "../timeline";
 import { Pane } from "./Pane";
 import { setPanelOpen, showTab, type Tab, usePanel } from "./panel";
 
@@ -24,7 +25,7 @@ function closeOnEscape(event: KeyboardEvent) {
   close();
 }
 
-const tabs: Tab[] = ["Panes", "Changes"];
+const tabs: Tab[] = ["Panes", "Timeline", "Changes"];
 
 export function ActivityPanel({ overlay }: { overlay: boolean }) {
   const chatId = useChat(({ chat }) => chat.id);
@@ -32,7 +33,7 @@ export function ActivityPanel({ overlay }: { overlay: boolean }) {
   const shown = usePanel((panel) => panel.tab);
   const content = {
     Panes: <Panes />,
-    Timeline: null,
+    Timeline: chatId ? <TimelineTab chatId={chatId} /> : <Panes />,
     Changes: chatId ? <ChangesTab chatId={chatId} /> : <NoChanges />,
   };
   return (
