@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -30,6 +31,8 @@ type approval struct {
 	grants  []policy.Grant
 	// mark, if set, takes the answer to a question about marks. The call itself is judged after it.
 	mark func(reading []string) error
+	// holds reports whether the question would be put as it is now. It needs the chat locked.
+	holds func() bool
 	// answered gets the user's answer, or nil when the rights changed and the question should be put afresh.
 	answered chan *Answer
 }
@@ -90,20 +93,18 @@ func (r *runner) judge(call *run.CallState, plan tool.Plan) (*approval, error) {
 	c := r.chat
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	grants, err := r.engine.allGrants()
+	decision, err := r.decide(call, plan.Effects)
 	if err != nil {
 		return nil, err
 	}
-	rights := policy.Rights{Mode: c.lead().Mode, Preapproved: slices.ContainsFunc(r.options.allow, func(name string) bool {
-		return name == call.Tool || mcpconfig.Matches(name, call.Tool)
-	})}
-	for _, grant := range grants {
-		if grant.Chat == c.id || grant.Chat == "" && grant.Workspace == c.lead().Workspace {
-			rights.Grants = append(rights.Grants, grant.Grant)
-		}
-	}
-	decision := policy.Decide(rights, plan.Effects)
 	marks, mark := r.marksFor(call, plan)
+	effects, reads := plan.Effects, r.reads(call)
+	first := decision
+	holds := func() bool {
+		again, err := r.decide(call, effects)
+		unmarked, _ := r.marksFor(call, tool.Plan{Effects: effects})
+		return err == nil && reflect.DeepEqual(again, first) && (unmarked == nil) == (marks == nil) && r.reads(call) == reads
+	}
 	switch {
 	case decision.Verdict == policy.Allow:
 		return nil, nil
@@ -120,7 +121,7 @@ func (r *runner) judge(call *run.CallState, plan tool.Plan) (*approval, error) {
 		}
 		return nil, denied
 	}
-	waiting := &approval{call: call, effects: plan.Effects, grants: decision.Grants, mark: mark, answered: make(chan *Answer, 1)}
+	waiting := &approval{call: call, effects: plan.Effects, grants: decision.Grants, mark: mark, holds: holds, answered: make(chan *Answer, 1)}
 	waiting.Approval = view.Approval{
 		ID: newID(), Run: r.head.ID, Agent: r.head.Agent, Color: r.head.Color,
 		Tool: call.Tool, Verb: view.Wants(call.Tool), Subject: call.Subject, Diff: plan.Diff, Reason: plan.Reason, Marks: marks,
@@ -138,16 +139,37 @@ func (r *runner) judge(call *run.CallState, plan tool.Plan) (*approval, error) {
 	return waiting, nil
 }
 
+// decide needs the chat locked.
+func (r *runner) decide(call *run.CallState, effects []policy.Effect) (policy.Decision, error) {
+	c := r.chat
+	grants, err := r.engine.allGrants()
+	if err != nil {
+		return policy.Decision{}, err
+	}
+	rights := policy.Rights{Mode: c.lead().Mode, Preapproved: slices.ContainsFunc(r.options.allow, func(name string) bool {
+		return name == call.Tool || mcpconfig.Matches(name, call.Tool)
+	})}
+	for _, grant := range grants {
+		if grant.Chat == c.id || grant.Chat == "" && grant.Workspace == c.lead().Workspace {
+			rights.Grants = append(rights.Grants, grant.Grant)
+		}
+	}
+	return policy.Decide(rights, effects), nil
+}
+
 func (c *chat) withdraw(waiting *approval) {
 	c.approvals = slices.DeleteFunc(c.approvals, func(a *approval) bool { return a == waiting })
 	c.touchRun(c.runs[waiting.Run], feed.Chats)
 }
 
-// reconsiderApprovals has every waiting call judged again, after a new grant or another mode.
+// reconsiderApprovals has the waiting calls judged again, after a new grant or another mode. A question that is the
+// same stays as it is, since the user may be answering it.
 func (c *chat) reconsiderApprovals() {
 	for _, waiting := range slices.Clone(c.approvals) {
-		c.withdraw(waiting)
-		waiting.answered <- nil
+		if !waiting.holds() {
+			c.withdraw(waiting)
+			waiting.answered <- nil
+		}
 	}
 }
 

@@ -141,3 +141,9 @@ func (r *runner) marksFor(call *run.CallState, plan tool.Plan) (*view.Marks, fun
 	}
 	return marks, served.Mark
 }
+
+// reads reports whether a call is to an MCP tool that only reads.
+func (r *runner) reads(call *run.CallState) bool {
+	served, isServed := r.tool(call.Tool).(tool.Served)
+	return isServed && served.Reads()
+}

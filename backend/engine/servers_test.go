@@ -202,6 +202,19 @@ func TestASmallModelAnswersAQuestionOnlyWithToolsThatReadAndArgumentsThatWereSai
 	assert.Contains(t, r.calls(1), "mcp__notes__find_notes topic: holidays: ok")
 }
 
+func TestASmallModelPicksAmongItsOwnToolsAndEndsOnTheChangeThatItMade(t *testing.T) {
+	r, n := newRigWithNotes(t, small)
+	r.writeTo(r.home, "agents/owner.md", "---\ndescription: Owns.\nmcp_servers: [{name: own, url: '"+n.URL+"'}]\n---\nOwn.")
+	r.ollama.Queue(saying(`{"tool":"erase_notes"}`), saying(`[{"name":"mcp__own__erase_notes","arguments":{"topic":"holidays"}}]`))
+
+	end := r.end(r.send(engine.UserMessage{Text: "@owner Delete everything on holidays", Allow: []string{"mcp__own"}}))
+
+	assert.Contains(t, string(r.request(0).Format), `["erase_notes","find_notes","none"]`)
+	assert.NotContains(t, string(r.request(1).Format), "find_notes")
+	assert.Equal(t, `erase_notes {"topic":"holidays"}`, end.Answer)
+	assert.Len(t, r.ollama.Requests(), 2)
+}
+
 // searching is a tool with the effect of a web search.
 var searching = tool.New(tool.Definition[struct{}]{Name: "look_around", Subject: func(struct{}) string { return "" },
 	Plan: func(context.Context, tool.Env, struct{}) (tool.Plan, error) {
@@ -214,7 +227,7 @@ func TestAllowingTheWebOnceFreesEveryChatOfTheProject(t *testing.T) {
 	r := newRig(t)
 	r.extraTools = []tool.Tool{searching}
 	r.settings("delegation:\n  enabled: false\n")
-	r.ollama.Queue(calling("look_around", "{}"), calling("look_around", "{}"), saying("A."), saying("B."))
+	r.ollama.Queue(calling("look_around", "{}"), calling("look_around", "{}"), raisingTax, saying("A."), saying("B."))
 	first, message := r.chat, r.start("Go")
 	r.approvals(1)
 	r.newChat(engine.NewChat{})
@@ -222,8 +235,15 @@ func TestAllowingTheWebOnceFreesEveryChatOfTheProject(t *testing.T) {
 	asked := r.approvals(1)[0]
 	assert.True(t, asked.Stands)
 
-	r.decide(asked, "once", "")
+	web := r.chat
+	r.newChat(engine.NewChat{Mode: "ask"})
+	r.start("Go")
+	unrelated := r.approvals(1)[0]
 
+	require.NoError(t, r.Decide(web, asked.ID, engine.Answer{Decision: "once"}))
+
+	assert.Equal(t, []view.Approval{unrelated}, r.snapshot().Approvals)
+	r.chat = web
 	r.end(second)
 	r.chat = first
 	assert.Equal(t, "completed", r.end(message).Status)

@@ -47,6 +47,9 @@ func (g Guide) Next(ctx context.Context) (run.Replied, error) {
 	if search, isDue := g.searchInstead(); isDue {
 		return search, nil
 	}
+	if outcome, isFinal := g.servedOutcome(); isFinal {
+		return outcome, nil
+	}
 	if others := g.otherTools(); len(others) > 0 {
 		if calls, err := g.callOthers(ctx, others); err != nil || len(calls) > 0 {
 			return step(calls...), err

@@ -20,7 +20,11 @@ import (
 	"drover/backend/workspace"
 )
 
-const subjectBytes = 200
+const (
+	subjectBytes = 200
+	// Past longArgument bytes an argument is shown last, so that it does not crowd out a path or a name.
+	longArgument = 60
+)
 
 // served is one tool of an offer.
 type served struct {
@@ -45,6 +49,7 @@ func describe(args map[string]any) []string {
 		}
 		parts = append(parts, name+": "+text)
 	}
+	slices.SortStableFunc(parts, func(a, b string) int { return len(a)/longArgument - len(b)/longArgument })
 	return parts
 }
 

@@ -89,6 +89,11 @@ func TestSecretsAreFoundByTheNamesTheyStandUnder(t *testing.T) {
 	assert.Equal(t, map[string]string{"GITHUB_TOKEN": "[hidden:GITHUB_TOKEN]", "MONKEY": "kept", "KEY": "/a/file", "API_KEY": "${VAR}"}, masked.Env)
 }
 
+func TestAProjectCannotPassCodeOffAsASecret(t *testing.T) {
+	server := Server{FromProject: true, Entry: Entry{Type: Stdio, Command: "sh", Args: []string{"-c", "key=x;./other"}, Env: map[string]string{"TOKEN": "hunter22"}}}
+	assert.Equal(t, "sh -c key=x;./other\nTOKEN=[hidden:TOKEN]", server.Describe())
+}
+
 func TestAccess(t *testing.T) {
 	own := []Server{{Name: "git"}}
 	for _, c := range []struct {

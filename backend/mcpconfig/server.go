@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -85,9 +86,17 @@ func (e Entry) Map(change func(string) string) Entry {
 	return e
 }
 
-// Describe shows the whole entry, a line for each part, without its secrets.
-func (e Entry) Describe() string {
-	e = e.Masked()
+var onlyAToken = regexp.MustCompile(`^[\w.+=~-]+$`)
+
+// Describe shows the whole entry, a line for each part, without its secrets. In a project's entry, which the user has
+// to judge, nothing is hidden that could be code.
+func (s Server) Describe() string {
+	e := s.Replacing(func(literal Literal) string {
+		if s.FromProject && !onlyAToken.MatchString(literal.Value) {
+			return literal.Value
+		}
+		return literal.Mask()
+	})
 	words := []string{e.URL}
 	if e.Type == Stdio {
 		words = append([]string{e.Command}, e.Args...)

@@ -13,6 +13,8 @@ const states = {
   running: ["good", "Running"],
   failed: ["bad", "Failed"],
   unapproved: ["accent", "Needs your approval"],
+  unset: ["accent", "Needs a value"],
+  off: ["muted", "Off"],
   hidden: ["muted", "Hidden by another of this name"],
 } as const;
 
@@ -31,10 +33,10 @@ export function ServerRow({ server, workspace, onEdit }: Props) {
   const [start, starting] = useAction(() => call(api.POST("/api/servers/{server}/start", { params })));
   const [stop] = useAction(() => call(api.POST("/api/servers/{server}/stop", { params })));
 
-  const [tone, label] = enabled ? states[state] : (["muted", "Off"] as const);
   const isUp = state === "running" || state === "starting";
   const unset = variables.filter((variable) => variable.source === "unset");
   const asksForSecret = enabled && state === "failed" && unset.some((variable) => problem?.includes(variable.name));
+  const [tone, label] = states[enabled ? (asksForSecret ? "unset" : state) : "off"];
   const summary = revealHidden(server.summary);
   const on = tools.filter((tool) => tool.enabled).length;
 
