@@ -117,9 +117,12 @@ func (m *Manager) put(text string, old mcpconfig.Server) ([]mcpconfig.Server, er
 	return servers, err
 }
 
-// parsePasted also takes what people copy out of a larger file: entries with no braces around them.
+var fence = regexp.MustCompile("(?m)^\\s*```\\w*")
+
+// parsePasted also takes what people copy out of a larger file: entries with no braces around them, or
+// with a fence.
 func parsePasted(text string) ([]mcpconfig.Server, error) {
-	if text = strings.Trim(text, "\uFEFF \t\r\n"); strings.HasPrefix(text, `"`) {
+	if text = strings.Trim(fence.ReplaceAllString(text, ""), "\uFEFF \t\r\n"); strings.HasPrefix(text, `"`) {
 		text = "{" + text + "\n}"
 	}
 	servers, flaws := mcpconfig.ParseFile(text)

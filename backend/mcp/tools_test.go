@@ -139,7 +139,7 @@ func TestATypedSecretGoesToTheKeychainOrNowhere(t *testing.T) {
 	assert.Empty(t, r.List(r.scope()).Servers)
 
 	keyring.MockInit()
-	added, err := r.Add(pasted, "")
+	added, err := r.Add("```json\r\n"+pasted+"\r\n```", "")
 	require.NoError(t, err)
 	assert.Regexp(t, `(?s)// mine.*"Bearer \$\{MCP_S_AUTHORIZATION_\w+\}"`, r.read(".drover/mcp.json"))
 	how, err := prepare(added[0], "", r.env.Environ)
