@@ -12,7 +12,7 @@ const reviewer = [
   "tools: Read, Grep, TodoWrite",
   "",
   "maxTurns: 5 # enough",
-  "examples: [Does this break API clients?, Review my handler]",
+  "examples: ['Does this break API clients?', Review my handler]",
   "---",
   "You review; you never edit.",
   "",
