@@ -37,15 +37,17 @@ export function Conflict({ document, source }: { document: Document; source: Ent
     </>
   );
   return (
-    <Callout tone="accent" icon={FileDiff} actions={actions}>
-      {file
-        ? "The file changed on disk while you were editing it:"
-        : "The file was moved or deleted while you were editing it."}
-      {file && (
-        <Scrollable className="mt-1.5 max-h-40 rounded-md border bg-canvas py-1">
-          <Diff diff={patchOf(edit.base.text, file.text)} />
-        </Scrollable>
-      )}
-    </Callout>
+    <div className="sticky top-2 z-10 rounded-lg bg-canvas">
+      <Callout tone="accent" icon={FileDiff} actions={actions}>
+        {file
+          ? "The file changed on disk while you were editing it:"
+          : "The file was moved or deleted while you were editing it."}
+        {file && (
+          <Scrollable className="mt-1.5 max-h-40 rounded-md border bg-canvas py-1">
+            <Diff diff={patchOf(edit.base.text, file.text)} />
+          </Scrollable>
+        )}
+      </Callout>
+    </div>
   );
 }

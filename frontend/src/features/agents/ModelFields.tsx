@@ -1,10 +1,10 @@
 import { X } from "lucide-react";
+import { useHosts } from "@/features/hosts";
 import { efforts, windowOptions } from "@/features/settings/choices";
 import { formatTokens } from "@/transcript/format";
 import { Field, IconButton } from "@/ui";
 import { Choice, NumberInput, Part } from "./controls";
 import { useForm, useKey } from "./form";
-import { useHosts } from "./hosts";
 import { ModelPicker } from "./ModelPicker";
 
 const windowLabel = (tokens: number) => (tokens < 0 ? "Largest" : formatTokens(tokens));

@@ -1,9 +1,9 @@
 import { type ComponentProps, type ReactNode, useState } from "react";
 import { api, call, useListing } from "@/api";
+import { useHostModels } from "@/features/hosts";
 import { Input, type Option } from "@/ui";
 import { Choice } from "./controls";
 import { useForm, useKey } from "./form";
-import { useHostModels } from "./hosts";
 
 const another = "  ";
 
