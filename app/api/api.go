@@ -61,6 +61,7 @@ func register(mux *http.ServeMux, services Services) huma.API {
 	services.registerChats(api)
 	services.registerRuns(api)
 	services.registerJobs(api)
+	services.registerAccounts(api)
 	services.registerWorkflows(api)
 	services.registerApprovals(api)
 	services.registerChanges(api)

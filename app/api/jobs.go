@@ -75,20 +75,24 @@ func (s Services) onJob(do func(chat, run string) error) func(context.Context, *
 }
 
 func (s Services) awaitJob(ctx context.Context, in *jobQuery) (view.Job, error) {
-	const pace = 20 * time.Millisecond // a model's tokens are changes too
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(in.Wait)*time.Second)
 	defer cancel()
 	for {
 		next := s.Feed.After("").Next
 		job, err := s.Engine.Job(in.ID)
-		if err != nil || job.Status != in.While {
+		if err != nil || job.Status != in.While || !pacedWait(ctx, next) {
 			return job, err
 		}
-		select {
-		case <-next:
-			time.Sleep(pace)
-		case <-ctx.Done():
-			return job, nil
-		}
+	}
+}
+
+// pacedWait reports whether the feed changed in time. It lets changes gather, since each of a model's tokens is one.
+func pacedWait(ctx context.Context, next <-chan struct{}) bool {
+	select {
+	case <-next:
+		time.Sleep(20 * time.Millisecond)
+		return true
+	case <-ctx.Done():
+		return false
 	}
 }

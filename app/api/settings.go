@@ -30,6 +30,8 @@ type Settings struct {
 	MaxJobs           int                 `json:"max_jobs"`
 	WebSearch         config.SearchEngine `json:"web_search" enum:"duckduckgo,searxng,ollama"`
 	SearXNGURL        string              `json:"searxng_url"`
+	TracingEndpoint   string              `json:"tracing_endpoint"`
+	TracingContent    bool                `json:"tracing_content"`
 	Mode              policy.Mode         `json:"mode" enum:"read-only,ask,auto" doc:"The mode of a new chat."`
 	Persona           string              `json:"persona" doc:"The text of SOUL.md."`
 
@@ -55,6 +57,8 @@ type SettingsChange struct {
 	MaxJobs           *int                 `json:"max_jobs,omitempty"`
 	WebSearch         *config.SearchEngine `json:"web_search,omitempty" enum:"duckduckgo,searxng,ollama"`
 	SearXNGURL        *string              `json:"searxng_url,omitempty"`
+	TracingEndpoint   *string              `json:"tracing_endpoint,omitempty"`
+	TracingContent    *bool                `json:"tracing_content,omitempty"`
 	Mode              *policy.Mode         `json:"mode,omitempty" enum:"read-only,ask,auto"`
 	Persona           *string              `json:"persona,omitempty" maxLength:"200000"`
 }
@@ -90,6 +94,8 @@ func (s Services) readSettings() Settings {
 		MaxJobs:           loaded.Background.MaxConcurrency,
 		WebSearch:         loaded.Web.Search,
 		SearXNGURL:        loaded.Web.SearXNGURL,
+		TracingEndpoint:   loaded.Tracing.Endpoint,
+		TracingContent:    loaded.Tracing.Content,
 		Mode:              loaded.Permissions.Mode,
 		Persona:           persona,
 		Path:              config.SettingsPath(s.Home),
@@ -111,6 +117,8 @@ func (s Services) changeSettings(change SettingsChange) error {
 	edits = appendEdit(edits, config.MaxJobs, change.MaxJobs)
 	edits = appendEdit(edits, config.WebSearch, change.WebSearch)
 	edits = appendEdit(edits, config.SearXNGURL, change.SearXNGURL)
+	edits = appendEdit(edits, config.TracingEndpoint, change.TracingEndpoint)
+	edits = appendEdit(edits, config.TracingContent, change.TracingContent)
 	edits = appendEdit(edits, config.PermissionsMode, change.Mode)
 	if err := config.Save(s.Home, edits...); err != nil {
 		return err

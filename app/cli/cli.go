@@ -65,7 +65,10 @@ func Main(page fs.FS) int {
 		chatsCommand(),
 		memoryCommand(),
 		hostsCommand(),
+		usageCommand(),
+		auditCommand(),
 		serveCommand(page),
+		mcpCommand(),
 		quitCommand(),
 		engineCommand(),
 	)

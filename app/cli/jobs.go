@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -20,7 +18,7 @@ func jobsCommand() *cobra.Command {
 	one := func(use, short string, run func(*cobra.Command, *client.Client, view.Job) error) *cobra.Command {
 		return &cobra.Command{Use: use + " ID", Short: short, Args: cobra.ExactArgs(1),
 			RunE: withClient(func(cmd *cobra.Command, drover *client.Client, args []string) error {
-				job, err := client.Get[view.Job](cmd.Context(), drover, jobPath(args[0]))
+				job, err := drover.Job(cmd.Context(), args[0], "", 0)
 				if err != nil {
 					return asUsage(err)
 				}
@@ -51,12 +49,10 @@ func jobsCommand() *cobra.Command {
 	)
 }
 
-func jobPath(id string) string { return "/api/background/" + url.PathEscape(id) }
-
 func inWords(status string) string { return strings.ReplaceAll(status, "_", " ") }
 
 func listJobs(cmd *cobra.Command, drover *client.Client, _ []string) error {
-	jobs, err := client.Get[[]view.Job](cmd.Context(), drover, "/api/background")
+	jobs, err := drover.Jobs(cmd.Context())
 	if err != nil {
 		return err
 	}
@@ -104,7 +100,7 @@ func waitForJob(cmd *cobra.Command, drover *client.Client, job view.Job) (err er
 			cmd.PrintErrln(state)
 			told = state
 		}
-		if job, err = client.Get[view.Job](cmd.Context(), drover, jobPath(job.ID)+"?while="+job.Status); err != nil {
+		if job, err = drover.Job(cmd.Context(), job.ID, job.Status, 20); err != nil {
 			return err
 		}
 	}
@@ -123,7 +119,7 @@ func postToJob(verb, done string) func(*cobra.Command, *client.Client, view.Job)
 			cmd.PrintErrf("Job %s has ended already.\n", job.ID)
 			return nil
 		}
-		if err := drover.Call(cmd.Context(), http.MethodPost, jobPath(job.ID)+"/"+verb, nil, nil); err != nil {
+		if err := drover.ControlJob(cmd.Context(), job.ID, verb); err != nil {
 			return asUsage(err)
 		}
 		cmd.PrintErrln(done, job.ID)

@@ -42,13 +42,19 @@ func runCommand() *cobra.Command {
 	return command
 }
 
-// addCommon adds the flags of every command that sends a message.
-func (f *runFlags) addCommon(command *cobra.Command) {
+// addRights adds the flags that say where work is done, on which model, and what it may do.
+func (f *runFlags) addRights(command *cobra.Command) {
 	set := command.Flags()
 	set.StringVar(&f.model, "model", "", "the chat's `model` (default: the one in the settings)")
 	set.StringVar(&f.mode, "mode", "", "the chat's `mode`: read-only, ask or auto (default: the one in the settings)")
 	set.StringSliceVar(&f.allow, "allow", nil, "approve this `tool`'s calls in advance; can be repeated")
 	set.StringVar(&f.dir, "dir", "", "the `folder` to work in (default: the current one)")
+}
+
+// addCommon adds the flags of every command that sends a message.
+func (f *runFlags) addCommon(command *cobra.Command) {
+	f.addRights(command)
+	set := command.Flags()
 	set.StringVar(&f.chat, "chat", "", "continue the chat with this `id`")
 	set.BoolVar(&f.background, "background", false, "start a job and print its id")
 	set.BoolVar(&f.leadModel, "lead-model", false, "let a subagent whose model is missing use the lead's")
@@ -166,6 +172,8 @@ func (r *runner) lastMessage(ctx context.Context, message engine.UserMessage) (e
 	return message, usagef("Chat %s has no message to send again.", r.flags.chat)
 }
 
+var errNoWorkspace = usagef("Drover does not work in your home folder or the root by default. Change to a project, or name a folder with --dir.")
+
 func (r *runner) openChat(ctx context.Context) error {
 	if r.flags.chat != "" {
 		return r.continueChat(ctx)
@@ -175,7 +183,7 @@ func (r *runner) openChat(ctx context.Context) error {
 		return err
 	}
 	if workspace == "" {
-		return usagef("Drover does not work in your home folder or the root by default. Change to a project, or name a folder with --dir.")
+		return errNoWorkspace
 	}
 	chat, err := r.engine.CreateChat(ctx, engine.NewChat{Workspace: workspace, Model: r.flags.model, Mode: r.flags.mode})
 	r.chat = chat.ID

@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -58,15 +56,11 @@ func listWorkflows(cmd *cobra.Command, _ *client.Client, registry workflow.Regis
 		}
 	}
 	return printList(cmd, registry, []string{"NAME", "INPUTS", "STEPS", "SOURCE", "DESCRIPTION"}, func(w workflow.Workflow) []string {
-		var inputs []string
-		for _, input := range w.Inputs {
-			inputs = append(inputs, input.Name)
-		}
 		steps := fmt.Sprint(len(w.Steps))
 		if len(w.Flaws) > 0 {
 			steps = "broken"
 		}
-		return []string{w.Name, strings.Join(inputs, ", "), steps, string(w.Source), shorten(w.Description, 70)}
+		return []string{w.Name, w.InputNames(), steps, string(w.Source), shorten(w.Description, 70)}
 	})
 }
 
@@ -76,18 +70,15 @@ func workflowMessage(registry workflow.Registry, name, words string, pairs []str
 	if err != nil {
 		return "", err
 	}
+	given := map[string]string{}
+	if words != "" && len(named.Inputs) == 0 {
+		return "", fmt.Errorf("%s has no inputs. Leave out the words after its name.", named.Name)
+	} else if words != "" {
+		given[named.Inputs[0].Name] = words
+	}
 	for _, pair := range pairs {
 		input, value, _ := strings.Cut(pair, "=")
-		if !slices.ContainsFunc(named.Inputs, func(i workflow.WorkflowInput) bool { return strings.EqualFold(i.Name, input) }) {
-			_, err = named.Plan(map[string]string{input: value})
-			return "", err
-		}
-		quoted, _ := json.Marshal(value) // a string always encodes
-		words += fmt.Sprintf(" %s=%s", input, quoted)
+		given[input] = value
 	}
-	given, err := named.ReadInputs(words)
-	if err == nil {
-		_, err = named.Plan(given)
-	}
-	return "/" + named.Name + " " + strings.TrimSpace(words), err
+	return named.Message(given)
 }

@@ -48,14 +48,6 @@ func (c *Client) Send(ctx context.Context, chat string, message engine.UserMessa
 	return sent.ID, err
 }
 
-// StartJob hands a message to a subagent in the background, with this process's environment.
-func (c *Client) StartJob(ctx context.Context, chat string, message engine.UserMessage) (view.Job, error) {
-	message.Environ = os.Environ()
-	var job view.Job
-	err := c.Call(ctx, http.MethodPost, chatPath(chat)+"/background", message, &job)
-	return job, err
-}
-
 // Unqueue withdraws a message that has not started.
 func (c *Client) Unqueue(ctx context.Context, chat, message string) error {
 	return c.Call(ctx, http.MethodDelete, chatPath(chat)+"/messages/"+url.PathEscape(message), nil, nil)

@@ -34,6 +34,8 @@ const (
 	MaxJobs           Key = "background.max_concurrency"
 	WebSearch         Key = "web.search"
 	SearXNGURL        Key = "web.searxng_url"
+	TracingEndpoint   Key = "tracing.endpoint"
+	TracingContent    Key = "tracing.content"
 	PermissionsMode   Key = "permissions.mode"
 )
 
@@ -73,6 +75,8 @@ func (s *Settings) readers() map[Key]reader {
 		MaxJobs:           into(&s.Background.MaxConcurrency, ParseConcurrency),
 		WebSearch:         into(&s.Web.Search, choice(searchEngines, "duckduckgo, searxng or ollama")),
 		SearXNGURL:        into(&s.Web.SearXNGURL, parseAddress),
+		TracingEndpoint:   into(&s.Tracing.Endpoint, parseWebAddress),
+		TracingContent:    into(&s.Tracing.Content, document.Field.Bool),
 		PermissionsMode:   into(&s.Permissions.Mode, choice(modes, "read-only, ask or auto")),
 	}
 }
@@ -129,6 +133,14 @@ func ParseConcurrency(f document.Field) (int, error) { return f.Int(1, 64) }
 
 // ParseTruncation reads how many characters of a report are kept.
 func ParseTruncation(f document.Field) (int, error) { return f.Int(100, 1_000_000) }
+
+func parseWebAddress(f document.Field) (string, error) {
+	text, err := f.Text()
+	if address, bad := url.Parse(text); err != nil || bad != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+		return "", f.Expected("an address that begins with http:// or https://")
+	}
+	return text, nil
+}
 
 func parseTopK(f document.Field) (*int, error) {
 	value, err := f.Int(-1, 1_000_000)

@@ -15,6 +15,7 @@ const (
 	permissionsSection = "permissions"
 	backgroundSection  = "background"
 	webSection         = "web"
+	tracingSection     = "tracing"
 	hostsSection       = "hosts"
 )
 
@@ -28,7 +29,7 @@ const (
 
 var (
 	topLevelKeys = []string{
-		modelSection, delegationSection, permissionsSection, backgroundSection, webSection, hostsSection,
+		modelSection, delegationSection, permissionsSection, backgroundSection, webSection, tracingSection, hostsSection,
 		SubagentsKey, RolesKey, OverridesKey, PluginsKey,
 	}
 	// rightsKeys may not be ignored when misspelt or misplaced, since their defaults could allow more than was meant.
@@ -70,7 +71,7 @@ func readSettings(path, text string) *reading {
 	r := &reading{Settings: Defaults(), path: path}
 	for _, section := range r.sections(text) {
 		switch name := document.Fold(section.Key); name {
-		case modelSection, delegationSection, permissionsSection, backgroundSection, webSection:
+		case modelSection, delegationSection, permissionsSection, backgroundSection, webSection, tracingSection:
 			r.readSection(name, section)
 		case hostsSection:
 			r.readHosts(section)

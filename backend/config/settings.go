@@ -30,6 +30,7 @@ type Settings struct {
 	Background  Background
 	Permissions Permissions
 	Web         Web
+	Tracing     Tracing
 	Hosts       []Host
 	// Warnings lists what was ignored.
 	Warnings []document.Flaw
@@ -79,6 +80,14 @@ const (
 type Web struct {
 	Search     SearchEngine
 	SearXNGURL string
+}
+
+// Tracing configures OpenTelemetry traces.
+type Tracing struct {
+	// Endpoint is an OTLP/HTTP address. With none, nothing is sent.
+	Endpoint string
+	// Content adds tasks, answers, arguments and results to the names, times and counts.
+	Content bool
 }
 
 // Permissions configures rights.

@@ -19,9 +19,10 @@ import (
 
 // chat is a lead's run and the runs under it.
 type chat struct {
-	id    string
-	store store.Store
-	feed  *feed.Feed
+	id     string
+	store  store.Store
+	feed   *feed.Feed
+	stored func(*chat, []store.Record)
 	// tell, if set, shows a desktop notification.
 	tell func(title, text string)
 	// trial is set from the start in a chat that tries an unsaved agent.
@@ -88,7 +89,7 @@ func newID() string { return strings.ToLower(rand.Text()[:12]) }
 func newCallID() string { return "call_" + newID()[:8] }
 
 func (e *Engine) newChat(id string, in store.Store) *chat {
-	return &chat{id: id, store: in, feed: e.options.Feed, tell: e.options.Notify, runs: map[string]*tracked{}, options: map[string]turnOptions{}}
+	return &chat{id: id, store: in, feed: e.options.Feed, tell: e.options.Notify, stored: e.noteEndings, runs: map[string]*tracked{}, options: map[string]turnOptions{}}
 }
 
 func (c *chat) lead() *tracked { return c.runs[c.id] }
@@ -107,6 +108,7 @@ func (c *chat) commit(entries ...entry) error {
 	if err := c.store.Append(head, append(c.unsaved, records...)); err != nil {
 		return &run.Problem{Code: run.NotSaved, Message: fmt.Sprintf("Drover could not save the chat (%v). Check that the disk has room, then retry.", err)}
 	}
+	c.stored(c, append(c.unsaved, records...))
 	c.unsaved = nil
 	c.apply(records)
 	return nil

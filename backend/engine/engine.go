@@ -53,6 +53,7 @@ type Engine struct {
 	disk    *store.File
 	memory  *store.Memory
 	scheduling
+	endings     endings
 	jobs        places
 	deskOpening sync.Mutex
 

@@ -113,7 +113,7 @@ func (r *runner) settle(ended run.Ended) {
 	result.Account = cmp.Or(strings.TrimSpace(strings.Join(account, " ")), "It is done.")
 	c.force(append(ending(t, ended), entry{c.id, run.Settled{Result: result}})...)
 	t.detached.Store(false)
-	if ended.Status != run.Stopped && t.unwatched.Load() {
+	if ended.Status != run.Stopped && t.unwatched.Load() && !result.Collected {
 		c.notify(t, map[bool]string{true: "finished", false: "did not finish"}[ended.Status == run.Completed])
 	}
 	r.engine.startQueued(c)

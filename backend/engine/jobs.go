@@ -30,7 +30,7 @@ func (e *Engine) StartJob(id string, message UserMessage) (string, error) {
 		if err != nil {
 			return invalid("%v", err)
 		}
-		detached := run.Detached{Run: child}
+		detached := run.Detached{Run: child, Collected: message.Collected}
 		if c.idle == nil && !c.held { // the transcript can take the message
 			entries, detached.Turn = append(c.turnThatStarts(child, message.Text, call), entries...), lead.Seq+1
 		}
@@ -51,7 +51,7 @@ func (e *Engine) jobOpening(id string, lead run.Head, message UserMessage) ([]en
 	if err != nil {
 		return nil, run.Call{}, err
 	}
-	if ordered != nil {
+	if ordered != nil && message.Agent == "" {
 		entries, err := e.workflowOpening(id, lead, *ordered, message.Attachment)
 		return entries, ordered.call(), err
 	}

@@ -34,6 +34,7 @@ type UserMessage struct {
 	LeadModel  bool     `json:"lead_model,omitempty" doc:"A subagent whose model is missing uses the lead's."`
 	Allow      []string `json:"allow,omitempty" doc:"Tools whose calls are approved in advance."`
 	Unattended bool     `json:"unattended,omitempty" doc:"Nobody can be asked, so a call that needs approval is denied."`
+	Collected  bool     `json:"collected,omitempty" doc:"For a job: the sender collects its result, so the lead gives no briefing."`
 	Environ    []string `json:"environ,omitempty" doc:"The client's environment. It is never stored."`
 }
 

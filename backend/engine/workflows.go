@@ -119,11 +119,7 @@ func (r *runner) offeredWorkflows() workflow.Registry {
 func workflowSpec(workflows workflow.Registry) llm.ToolSpec {
 	description := "Run a workflow of several subagents."
 	for _, w := range workflows {
-		var inputs []string
-		for _, input := range w.Inputs {
-			inputs = append(inputs, input.Name)
-		}
-		description += fmt.Sprintf("\n%s(%s): %.120s", w.Name, strings.Join(inputs, ", "), w.Description)
+		description += "\n" + w.Synopsis()
 	}
 	enum, _ := json.Marshal(workflows.Names()) // strings always encode
 	return llm.ToolSpec{Name: run.WorkflowTool, Description: description, Parameters: fmt.Appendf(nil,
@@ -164,15 +160,10 @@ func (e *Engine) workflowOpening(id string, lead run.Head, ordered order, attach
 	if err != nil {
 		return nil, err
 	}
-	given := map[string]string{}
+	given := workflow.AsText(ordered.Inputs)
 	var asked []string
-	for _, name := range slices.Sorted(maps.Keys(ordered.Inputs)) {
-		text, isText := ordered.Inputs[name].(string)
-		if !isText {
-			encoded, _ := json.Marshal(ordered.Inputs[name]) // it came from JSON
-			text = string(encoded)
-		}
-		given[name], asked = text, append(asked, name+": "+text)
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		asked = append(asked, name+": "+given[name])
 	}
 	plan, err := named.Plan(given)
 	if err != nil {

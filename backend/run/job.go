@@ -12,6 +12,8 @@ type Detached struct {
 	Turn int `json:"turn,omitempty"`
 	// Attended is set when the user is watching the run, so it waits for no other job and needs no briefing.
 	Attended bool `json:"attended,omitempty"`
+	// Collected is set when a program waits for the result, so it needs no briefing either.
+	Collected bool `json:"collected,omitempty"`
 }
 
 // Settled, in a lead's log, ends a job and holds its result until a turn carries it.
@@ -54,7 +56,7 @@ func (s *State) Briefable() []JobResult {
 		unfinished[job.Turn] = unfinished[job.Turn] || job.Open && job.Turn != 0 && !job.Attended
 	}
 	due := slices.DeleteFunc(slices.Clone(s.Undelivered), func(result JobResult) bool { return unfinished[result.Turn] })
-	if !slices.ContainsFunc(due, func(result JobResult) bool { return !result.Attended && result.Status != Stopped }) {
+	if !slices.ContainsFunc(due, func(result JobResult) bool { return !result.Attended && !result.Collected && result.Status != Stopped }) {
 		return nil
 	}
 	return due

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -45,14 +46,13 @@ func (w Workflow) Plan(given map[string]string) (run.Planned, error) {
 	if len(w.Flaws) > 0 {
 		return run.Planned{}, fmt.Errorf("The workflow %s cannot run. %w", w.Name, w.Flaws[0])
 	}
-	var names []string
 	inputs := map[string]string{}
 	for _, input := range w.Inputs {
-		names, inputs[strings.ToLower(input.Name)] = append(names, input.Name), input.Default
+		inputs[strings.ToLower(input.Name)] = input.Default
 	}
 	for name, value := range given {
 		if w.input(name) == nil {
-			return run.Planned{}, fmt.Errorf("%s has no input called %.40q. Its inputs are: %s.", w.Name, name, cmp.Or(strings.Join(names, ", "), "none"))
+			return run.Planned{}, fmt.Errorf("%s has no input called %.40q. Its inputs are: %s.", w.Name, name, cmp.Or(w.InputNames(), "none"))
 		}
 		inputs[strings.ToLower(name)] = cmp.Or(strings.TrimSpace(value), inputs[strings.ToLower(name)])
 	}
@@ -91,4 +91,43 @@ func (w Workflow) ReadInputs(words string) (map[string]string, error) {
 		given[w.Inputs[at].Name] = rest
 	}
 	return given, nil
+}
+
+// Message is the chat message that runs the workflow with these inputs. The error says why it would not run.
+func (w Workflow) Message(given map[string]string) (string, error) {
+	message := "/" + w.Name
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		quoted, _ := json.Marshal(given[name]) // a string always encodes
+		message += fmt.Sprintf(" %s=%s", name, quoted)
+	}
+	_, err := w.Plan(given)
+	return message, err
+}
+
+// AsText spells the inputs that came as JSON as a prompt shows them.
+func AsText(inputs map[string]any) map[string]string {
+	given := map[string]string{}
+	for name, value := range inputs {
+		text, isText := value.(string)
+		if !isText && value != nil {
+			encoded, _ := json.Marshal(value) // it came from JSON
+			text = string(encoded)
+		}
+		given[name] = text
+	}
+	return given
+}
+
+// InputNames lists the inputs, with commas between them.
+func (w Workflow) InputNames() string {
+	var names []string
+	for _, input := range w.Inputs {
+		names = append(names, input.Name)
+	}
+	return strings.Join(names, ", ")
+}
+
+// Synopsis tells a model of the workflow in one line.
+func (w Workflow) Synopsis() string {
+	return fmt.Sprintf("%s(%s): %.120s", w.Name, w.InputNames(), w.Description)
 }

@@ -8,6 +8,8 @@ import { HostStatus } from "./HostStatus";
 import { openPage, useNavigation } from "./navigation";
 import { pages } from "./pages";
 
+const atFoot = ["usage", "settings"];
+
 export function Sidebar({ openJobs }: { openJobs: Listing<Job[]> }) {
   const { page, workspace } = useNavigation();
   const chats = useListing(() => call(api.GET("/api/chats")), { topics: ["chats"] });
@@ -33,11 +35,11 @@ export function Sidebar({ openJobs }: { openJobs: Listing<Job[]> }) {
     <aside aria-label="Sidebar" className="flex w-54 shrink-0 flex-col border-r bg-sidebar p-2">
       <WorkspacePicker chats={chats.data ?? []} />
       <nav aria-label="Pages" className="flex flex-col gap-0.5">
-        {pages.filter(({ id }) => id !== "settings").map(entry)}
+        {pages.filter(({ id }) => !atFoot.includes(id)).map(entry)}
       </nav>
       {workspace && <ChatList listing={chats} />}
       <div className="mt-auto flex flex-col gap-0.5 pt-2">
-        {pages.filter(({ id }) => id === "settings").map(entry)}
+        {pages.filter(({ id }) => atFoot.includes(id)).map(entry)}
         <HostStatus />
       </div>
     </aside>

@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import type { Chat } from "@/api";
 
-export type PageId = "chats" | "agents" | "jobs" | "tools" | "memory" | "workflows" | "models" | "settings";
+export type PageId = "chats" | "agents" | "jobs" | "tools" | "memory" | "workflows" | "usage" | "models" | "settings";
 
 export type Place = {
   page: PageId;

@@ -2,6 +2,7 @@ import { useNavigation } from "@/shell/navigation";
 import { AgentDot } from "@/ui";
 import { ModelSetup } from "../models";
 import { folderName } from "../workspace/recents";
+import { ImportOffer } from "../agents/ImportOffer";
 import { useAgents } from "./useAgents";
 
 const agentsShown = 6;
@@ -50,6 +51,9 @@ function Welcome() {
           </li>
         ))}
       </ul>
+      <div className="mt-4 empty:hidden">
+        <ImportOffer />
+      </div>
     </>
   );
 }

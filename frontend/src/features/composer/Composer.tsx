@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from "react";
 import { api, call, messageOf, useListing } from "@/api";
 import { openPage, type Place, startChat, useNavigation } from "@/shell/navigation";
 import { Badge, Button, Callout, IconButton, toastError, useAction, useShortcut } from "@/ui";
+import { reloadAgents } from "../agents/reload";
 import { changeChat, sendMessage, stopRun } from "../chat/actions";
 import { isSameModel, ModelMenu, useChatModels } from "../chat/ModelMenu";
 import { leadOf, useChat } from "../chat/useChat";
@@ -62,6 +63,7 @@ export function Composer({ onSend }: { onSend: () => void }) {
     changeDraft(key, { text: "" });
     if (name === "new") startChat(argument, place);
     else if (name === "agents") openPage("agents");
+    else if (name === "reload-plugins") reloadAgents().catch(showFailure);
     else if (name === "compact") compact();
     else if (named) choose({ model: named.name });
     else setPickingModel(true);

@@ -9,7 +9,7 @@ import { ModelSettings, SamplingSettings } from "./ModelSettings";
 import { SandboxState, StandingApprovals } from "./Safeguards";
 import { TextSetting } from "./TextSetting";
 import { type SettingsProps, useSettings } from "./useSettings";
-import { JobSettings, WebSettings } from "./WorkSettings";
+import { JobSettings, TracingSettings, WebSettings } from "./WorkSettings";
 
 export function SettingsPage() {
   const { settings, error, reload, save, justSaved } = useSettings();
@@ -100,6 +100,7 @@ function Controls({ settings, save }: SettingsProps) {
       <JobSettings settings={settings} save={save} />
       <WebSettings settings={settings} save={save} />
       <SamplingSettings settings={settings} save={save} />
+      <TracingSettings settings={settings} save={save} />
       <Group title="Permissions">
         <ChoiceSetting
           label="Default mode"

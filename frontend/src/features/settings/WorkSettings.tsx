@@ -90,3 +90,20 @@ export function WebSettings({ settings, save }: SettingsProps) {
     </Group>
   );
 }
+
+export function TracingSettings({ settings, save }: SettingsProps) {
+  return (
+    <Group title="Tracing">
+      <TextSetting
+        label="OpenTelemetry endpoint"
+        hint="Empty sends nothing. Langfuse's needs LANGFUSE_PUBLIC_KEY and LANGFUSE_SECRET_KEY in the environment."
+        placeholder="http://localhost:3000/api/public/otel"
+        value={settings.tracing_endpoint}
+        onSave={(tracing_endpoint) => save({ tracing_endpoint })}
+      />
+      <Field inline label="Include text" hint="Tasks, answers, and tools' arguments and results. Otherwise only names, times and counts.">
+        <Switch checked={settings.tracing_content} onCheckedChange={(tracing_content) => save({ tracing_content }).catch(toastError)} />
+      </Field>
+    </Group>
+  );
+}
