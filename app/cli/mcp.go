@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"path/filepath"
+
 	"github.com/spf13/cobra"
 
 	"drover/app/client"
@@ -26,6 +28,9 @@ func mcpCommand() *cobra.Command {
 			}
 			if workspace == "" {
 				return errNoWorkspace
+			}
+			if workspace, err = filepath.EvalSymlinks(workspace); err != nil { // as its chats spell it
+				return err
 			}
 			chat := engine.NewChat{Workspace: workspace, Model: flags.model, Mode: flags.mode}
 			return mcpserver.Serve(cmd.Context(), drover, chat, flags.allow, cmd.InOrStdin(), cmd.OutOrStdout())

@@ -41,7 +41,7 @@ type session struct {
 // Serve answers a client until its input or the context ends.
 func Serve(ctx context.Context, drover *client.Client, chat engine.NewChat, allow []string, in io.Reader, out io.Writer) error {
 	query := "?workspace=" + url.QueryEscape(chat.Workspace)
-	agents, agentsErr := client.Get[api.AgentListing](ctx, drover, "/api/agents"+query)
+	agents, agentsErr := client.Get[api.Agents](ctx, drover, "/api/agents"+query)
 	workflows, workflowsErr := client.Get[workflow.Registry](ctx, drover, "/api/workflows"+query)
 	if err := errors.Join(agentsErr, workflowsErr); err != nil {
 		return err

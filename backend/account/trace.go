@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"net/http"
+	"os"
 	"strings"
 	"time"
 
@@ -60,11 +61,11 @@ func Export(ctx context.Context, tracing config.Tracing, stints []*Stint) error 
 }
 
 func signForLangfuse(request *http.Request) error {
-	public, err := secret.Lookup(nil, "LANGFUSE_PUBLIC_KEY")
+	public, err := secret.Lookup(os.Environ(), "LANGFUSE_PUBLIC_KEY")
 	if err != nil {
 		return err
 	}
-	private, err := secret.Lookup(nil, "LANGFUSE_SECRET_KEY")
+	private, err := secret.Lookup(os.Environ(), "LANGFUSE_SECRET_KEY")
 	request.SetBasicAuth(public, private)
 	request.Header.Set("X-Langfuse-Ingestion-Version", "4")
 	return err

@@ -181,7 +181,10 @@ func (c *chat) touchRun(r *tracked, topics ...feed.Topic) {
 // ending closes a turn, first giving a result to every call that has none.
 func ending(r *tracked, ended run.Ended) []entry {
 	var entries []entry
-	for _, call := range r.Turn().Unfinished() {
+	for _, call := range r.Turn().Calls() {
+		if call.Result != nil {
+			continue
+		}
 		text := "The run ended before this call was made."
 		if call.Started {
 			text = "The run ended while this call was running. Whether it had its effect is unknown."

@@ -46,7 +46,7 @@ func wholeReport(room int) reportLimits { return reportLimits{room, math.MaxInt}
 // ends the parent's turn too, since its model could only talk around it.
 func (r *runner) delegate(ctx context.Context, calls []*run.CallState, limit int) error {
 	r.stepAside()
-	d := delegation{registry: r.agents(), places: &places{limit: r.settings.Delegation.MaxConcurrency}, reportLimits: wholeReport(limit)}
+	d := delegation{registry: r.agentsNow(), places: &places{limit: r.settings.Delegation.MaxConcurrency}, reportLimits: wholeReport(limit)}
 	var awaited []*waiter
 	var names []string
 	var err error
@@ -158,7 +158,9 @@ func (r *runner) checkTask(call *run.CallState, registry agent.Registry) (given 
 	case r.budget.runs.Add(1) > maxTreeRuns:
 		return given, definition, fmt.Errorf("This request has started %d subagents, which is the limit. Answer with what you have.", maxTreeRuns)
 	}
-	definition, err = registry.Find(given.Agent)
+	if definition, err = registry.Find(given.Agent); err == nil && definition.External != nil && given.Model != "" {
+		err = fmt.Errorf("%s is an external agent, which chooses its own model. Call it again without model.", definition.Name)
+	}
 	return given.withIsolation(), definition, err
 }
 

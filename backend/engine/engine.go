@@ -41,6 +41,8 @@ type Options struct {
 	Notify func(title, text string)
 	// Servers, if set, offers the tools of MCP servers.
 	Servers Servers
+	// Externals, if set, starts external agents.
+	Externals Externals
 	// Memory, if set, keeps what projects remember.
 	Memory Memory
 	// CallsTools, if set, says what a model's check found.

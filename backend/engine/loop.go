@@ -100,7 +100,9 @@ func (r *runner) work(ctx context.Context) (ended run.Ended) {
 		run.Errand:   {r.runErrand},
 		run.Reported: {r.awaitReport},
 	}[r.head.Kind]
-	if err == nil && r.head.Kind == "" {
+	if r.definition.External != nil {
+		phases = []func(context.Context) error{r.admitExternal, r.enterFolder, r.runExternal}
+	} else if err == nil && r.head.Kind == "" {
 		r.resign = r.enlist(ctx)
 		defer func() { r.resign() }()
 	}
@@ -128,7 +130,7 @@ func (r *runner) conclude(ctx context.Context, err error) (ended run.Ended) {
 	if r.head.Kind != "" {
 		return ended
 	}
-	if err == nil {
+	if err == nil && r.definition.External == nil {
 		ended.Context, ended.Flags = r.conversation().Size(), r.flags(ctx)
 	}
 	if ended.Status == run.Stopped {

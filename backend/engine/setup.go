@@ -111,6 +111,9 @@ func (r *runner) forSubagent(ctx context.Context, registry agent.Registry, defin
 	s.tools = slices.DeleteFunc(slices.Clone(r.engine.options.Tools(r.env().Mode)), func(t tool.Tool) bool { return !slices.Contains(definition.Tools, t.Spec().Name) })
 	s.effort = cmp.Or(definition.Effort, s.effort)
 	s.sampling.Temperature = cmp.Or(definition.Temperature, s.sampling.Temperature)
+	if definition.External != nil {
+		return s, nil
+	}
 	err := s.chooseModel(ctx, r.options.leadModel)
 	return s, err
 }
@@ -151,6 +154,9 @@ func windowFor(wanted config.Window, model llm.Info) int {
 }
 
 func (s setup) prepared(maxSteps int) run.Prepared {
+	if s.definition.External != nil {
+		return s.preparedExternal()
+	}
 	return run.Prepared{
 		Host: s.host.Name(), Model: s.model.Name, Digest: s.model.Digest, Window: s.window, Remote: s.model.Remote,
 		Guided: s.needsGuidance(), MaxSteps: maxSteps, Tools: s.toolNames(),

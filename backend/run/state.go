@@ -136,12 +136,15 @@ func (s *State) addStep(step *Step) {
 	}
 }
 
-// touchCall finds a call of the latest step, which is the only one that can have unfinished calls.
+// touchCall finds a call of the latest turn. It is in the latest step, unless an external agent made it.
 func (s *State) touchCall(id string) *CallState {
-	calls := s.Turn().LastStep().Calls
-	call := calls[slices.IndexFunc(calls, func(c *CallState) bool { return c.ID == id })]
-	s.Rows[call.row].Touched = s.Seq
-	return call
+	for _, step := range slices.Backward(s.Turn().Steps) {
+		if at := slices.IndexFunc(step.Calls, func(c *CallState) bool { return c.ID == id }); at >= 0 {
+			s.Rows[step.Calls[at].row].Touched = s.Seq
+			return step.Calls[at]
+		}
+	}
+	panic("run: the log has no call " + id)
 }
 
 func (Opened) apply(*State, Event) {}

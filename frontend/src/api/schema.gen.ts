@@ -280,6 +280,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/chats/{chat}/audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List every tool call and decision under a chat */
+        get: operations["get-chats-by-chat-audit"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/chats/{chat}/background": {
         parameters: {
             query?: never;
@@ -1269,6 +1286,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/usage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Sum up tokens, time and cost by agent, model and run */
+        get: operations["get-usage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/usage/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Wait for runs to end, and get what each spent */
+        get: operations["get-usage-events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/workflows": {
         parameters: {
             query?: never;
@@ -1495,6 +1546,40 @@ export interface components {
             /** @enum {string} */
             outcome: "passed" | "failed" | "untried";
         };
+        AuditDecision: {
+            /** Format: date-time */
+            at: string;
+            /** @enum {string} */
+            decision: "once" | "chat" | "project" | "deny";
+            effects: components["schemas"]["Effect"][];
+            reason?: string;
+        };
+        AuditEntry: {
+            agent: string;
+            arguments?: unknown;
+            /** Format: date-time */
+            at: string;
+            changed?: string[];
+            chat: string;
+            /** @description With none, the chat's mode or a standing approval decided. */
+            decisions?: components["schemas"]["AuditDecision"][];
+            /** @description What it was allowed to do, if it ran. */
+            effects?: components["schemas"]["Effect"][];
+            /**
+             * @description Who chose to make it.
+             * @enum {string}
+             */
+            origin?: "model" | "grounding" | "drover";
+            /** @enum {string} */
+            outcome?: "ok" | "failed" | "denied" | "interrupted";
+            run: string;
+            /** Format: double */
+            seconds: number;
+            subject?: string;
+            summary?: string;
+            /** @description Empty for a decision about the run itself. */
+            tool: string;
+        };
         Brief: {
             /** @description A draft to refine. */
             draft?: components["schemas"]["Draft"];
@@ -1703,6 +1788,10 @@ export interface components {
             tools: components["schemas"]["ToolReason"][];
             /** @description Tools that the words forbid, or leave in doubt. */
             withheld: components["schemas"]["ToolReason"][];
+        };
+        Effect: {
+            kind: string;
+            target?: string;
         };
         End: {
             /** @description The turn's reports and closing reply together, for clients with no transcript. */
@@ -2537,6 +2626,39 @@ export interface components {
             /** @description Where the waiting changes are. */
             worktree?: string;
         };
+        RunSpending: {
+            chat: string;
+            /**
+             * Format: double
+             * @description At the hosts' present prices.
+             */
+            cost?: number;
+            /** Format: date-time */
+            ended_at?: string;
+            models: string[];
+            /** @description The agent, or the host and the model. */
+            name: string;
+            /** Format: int64 */
+            output_tokens: number;
+            /** Format: int64 */
+            prompt_tokens: number;
+            /** Format: int64 */
+            requests: number;
+            run: string;
+            /**
+             * Format: double
+             * @description Spent in the model, without waits for it.
+             */
+            seconds: number;
+            /** Format: date-time */
+            started_at: string;
+            /**
+             * @description Absent while it runs.
+             * @enum {string}
+             */
+            status?: "completed" | "partial" | "denied" | "failed" | "stopped";
+            title: string;
+        };
         Runtime: {
             /** @description The model picks its steps under a schema. */
             guided?: boolean;
@@ -2686,6 +2808,8 @@ export interface components {
             problem?: components["schemas"]["Flaw"];
             sampling: components["schemas"]["Sampling"];
             searxng_url: string;
+            tracing_content: boolean;
+            tracing_endpoint: string;
             warnings: components["schemas"]["Flaw"][];
             /** @enum {string} */
             web_search: "duckduckgo" | "searxng" | "ollama";
@@ -2712,6 +2836,8 @@ export interface components {
             persona?: string;
             sampling?: components["schemas"]["Sampling"];
             searxng_url?: string;
+            tracing_content?: boolean;
+            tracing_endpoint?: string;
             /** @description Options to leave to the model again. */
             unset_sampling?: ("temperature" | "top_p" | "min_p" | "top_k" | "presence_penalty" | "repeat_penalty")[];
             /** @enum {string} */
@@ -2740,6 +2866,33 @@ export interface components {
             label?: string;
             /** Format: double */
             to: number;
+        };
+        Spending: {
+            /**
+             * Format: double
+             * @description At the hosts' present prices.
+             */
+            cost?: number;
+            /** @description The agent, or the host and the model. */
+            name: string;
+            /** Format: int64 */
+            output_tokens: number;
+            /** Format: int64 */
+            prompt_tokens: number;
+            /** Format: int64 */
+            requests: number;
+            /**
+             * Format: double
+             * @description Spent in the model, without waits for it.
+             */
+            seconds: number;
+        };
+        Statement: {
+            agents: components["schemas"]["Spending"][];
+            models: components["schemas"]["Spending"][];
+            /** @description The latest 200 that asked a model, newest first. */
+            runs: components["schemas"]["RunSpending"][];
+            total: components["schemas"]["Spending"];
         };
         Steering: {
             text: string;
@@ -2837,6 +2990,11 @@ export interface components {
             /** Format: int64 */
             requests: number;
         };
+        UsageEvents: {
+            /** @description Send this with the next call. */
+            cursor: string;
+            events: components["schemas"]["RunSpending"][];
+        };
         UserMessage: {
             /** @description Hands the message straight to this subagent, as a leading @name does. */
             agent?: string;
@@ -2844,6 +3002,8 @@ export interface components {
             allow?: string[];
             /** @description Piped input. */
             attachment?: string;
+            /** @description For a job: the sender collects its result, so the lead gives no briefing. */
+            collected?: boolean;
             /** @description The client's environment. It is never stored. */
             environ?: string[];
             /** @description PNG, JPEG or WebP, in base64. */
@@ -2930,6 +3090,8 @@ export type Answer = components['schemas']['Answer'];
 export type Approval = components['schemas']['Approval'];
 export type Argument = components['schemas']['Argument'];
 export type Attempt = components['schemas']['Attempt'];
+export type AuditDecision = components['schemas']['AuditDecision'];
+export type AuditEntry = components['schemas']['AuditEntry'];
 export type Brief = components['schemas']['Brief'];
 export type Broken = components['schemas']['Broken'];
 export type Call = components['schemas']['Call'];
@@ -2947,6 +3109,7 @@ export type ContextShare = components['schemas']['ContextShare'];
 export type Destination = components['schemas']['Destination'];
 export type Download = components['schemas']['Download'];
 export type Draft = components['schemas']['Draft'];
+export type Effect = components['schemas']['Effect'];
 export type End = components['schemas']['End'];
 export type EngineIdentity = components['schemas']['EngineIdentity'];
 export type EngineInfo = components['schemas']['EngineInfo'];
@@ -3016,6 +3179,7 @@ export type Rival = components['schemas']['Rival'];
 export type RoleChange = components['schemas']['RoleChange'];
 export type Run = components['schemas']['Run'];
 export type RunChanges = components['schemas']['RunChanges'];
+export type RunSpending = components['schemas']['RunSpending'];
 export type Runtime = components['schemas']['Runtime'];
 export type Sampling = components['schemas']['Sampling'];
 export type SavedAgentFile = components['schemas']['SavedAgentFile'];
@@ -3033,6 +3197,8 @@ export type SettingsChange = components['schemas']['SettingsChange'];
 export type Skill = components['schemas']['Skill'];
 export type Skills = components['schemas']['Skills'];
 export type Span = components['schemas']['Span'];
+export type Spending = components['schemas']['Spending'];
+export type Statement = components['schemas']['Statement'];
 export type Steering = components['schemas']['Steering'];
 export type Timeline = components['schemas']['Timeline'];
 export type ToolInfo = components['schemas']['ToolInfo'];
@@ -3045,6 +3211,7 @@ export type UndoOffer = components['schemas']['UndoOffer'];
 export type UndoRequest = components['schemas']['UndoRequest'];
 export type Undone = components['schemas']['Undone'];
 export type Usage = components['schemas']['Usage'];
+export type UsageEvents = components['schemas']['UsageEvents'];
 export type UserMessage = components['schemas']['UserMessage'];
 export type Work = components['schemas']['Work'];
 export type WorkReport = components['schemas']['WorkReport'];
@@ -3683,6 +3850,37 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-chats-by-chat-audit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                chat: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AuditEntry"][];
+                };
             };
             /** @description Error */
             default: {
@@ -6130,6 +6328,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Skills"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-usage": {
+        parameters: {
+            query?: {
+                /** @description With none, all stored chats. */
+                chat?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Statement"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-usage-events": {
+        parameters: {
+            query?: {
+                /** @description With none, the events since the engine started. */
+                cursor?: string;
+                /** @description Seconds to wait for one. */
+                wait?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UsageEvents"];
                 };
             };
             /** @description Error */

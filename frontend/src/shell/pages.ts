@@ -1,7 +1,8 @@
 import {
   BookMarked,
   Bot,
-  Box, ChartColumn,
+  Box,
+  ChartColumn,
   ListChecks,
   type LucideIcon,
   MessageSquare,

@@ -1,6 +1,7 @@
 export { AgentDot } from "./AgentDot";
 export { Badge } from "./Badge";
 export { Button, IconButton } from "./Button";
+export { CodeEditor } from "./CodeEditor";
 export { CopyButton } from "./CopyButton";
 export { Confirm, Dialog } from "./Dialog";
 export { Field } from "./Field";
@@ -19,4 +20,3 @@ export { Switch } from "./Switch";
 export { Tooltip, TooltipProvider } from "./Tooltip";
 export { Toaster, toast, toastError } from "./toast";
 export { useAction } from "./useAction";
-export { CodeEditor } from "./CodeEditor";

@@ -1,8 +1,8 @@
 import { useNavigation } from "@/shell/navigation";
 import { AgentDot } from "@/ui";
+import { ImportOffer } from "../agents/ImportOffer";
 import { ModelSetup } from "../models";
 import { folderName } from "../workspace/recents";
-import { ImportOffer } from "../agents/ImportOffer";
 import { useAgents } from "./useAgents";
 
 const agentsShown = 6;

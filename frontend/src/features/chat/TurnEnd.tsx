@@ -1,9 +1,10 @@
-import { ChevronDown, Play, RotateCcw } from "lucide-react";
+import { ChevronDown, FileDiff, Play, RotateCcw } from "lucide-react";
 import type { End, Message } from "@/api";
 import { Flags } from "@/transcript/Flags";
 import { ReceiptLine } from "@/transcript/ReceiptLine";
 import { outcomes } from "@/transcript/RunStatus";
 import { Badge, Button, Callout, CopyButton, useAction } from "@/ui";
+import { showTab } from "../activity/panel";
 import { changeChat, resend, resumeRun } from "./actions";
 import { ModelMenu, useChatModels } from "./ModelMenu";
 import { Remedies } from "./Remedies";
@@ -64,6 +65,11 @@ function Ending({ chatId, end, index }: TurnEndProps) {
           </span>
         )}
         {answer && endsInReply && <CopyButton label="Copy the answer" text={answer} />}
+        {showsReceipt && receipt.changed && (
+          <Button size="sm" variant="ghost" icon={FileDiff} onClick={() => showTab("Changes")}>
+            Changes
+          </Button>
+        )}
         {retryable && <Retry chatId={chatId} message={retryable} model={end.model} variant="ghost" />}
       </div>
     </div>

@@ -9,7 +9,7 @@ export type Suggestion = { kind: "command" | "agent" | "file"; value: string; de
 export const suggestionsId = "suggestions";
 export const suggestionId = (position: number) => `${suggestionsId}-${position}`;
 
-/** What the word at the caret could become: commands after a slash, and agents and then files after an @. */
+/** What the word at the caret could become: commands and workflows after a slash, and agents and then files after an @. */
 export function useSuggestions(workspace: string, trigger: Trigger | undefined): Suggestion[] {
   const mention = trigger?.sign === "@" ? trigger.query : undefined;
   const agents = useAgents(workspace, mention !== undefined);
@@ -18,11 +18,16 @@ export function useSuggestions(workspace: string, trigger: Trigger | undefined):
       mention === undefined ? [] : call(api.GET("/api/files", { params: { query: { workspace, query: mention } } })),
     { key: workspace, query: mention },
   );
+  const typingCommand = trigger?.sign === "/";
+  const { data: workflows = [] } = useListing(
+    async () => (typingCommand ? call(api.GET("/api/workflows", { params: { query: { workspace } } })) : []),
+    { key: `${workspace}:${typingCommand}` },
+  );
   if (!trigger) return [];
   const query = trigger.query.toLowerCase();
   if (trigger.sign === "/") {
-    return commands
-      .filter(({ name }) => name.startsWith(query))
+    return [...commands, ...workflows]
+      .filter(({ name }) => name.toLowerCase().startsWith(query))
       .map(({ name, description }) => ({ kind: "command", value: name, description }));
   }
   return [

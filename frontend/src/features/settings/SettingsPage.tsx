@@ -1,6 +1,7 @@
 import { Check, Info } from "lucide-react";
 import type { Settings } from "@/api";
 import { Button, Callout, CopyButton, ErrorState, Field, LoadingState, Page, Switch, toastError } from "@/ui";
+import { HostsSection } from "../hosts";
 import { ChoiceSetting } from "./ChoiceSetting";
 import { modes } from "./choices";
 import { placeOf } from "./files";
@@ -77,6 +78,7 @@ function Controls({ settings, save }: SettingsProps) {
   return (
     <>
       <ModelSettings settings={settings} save={save} />
+      <HostsSection />
       <Group title="Lead">
         <Field
           inline

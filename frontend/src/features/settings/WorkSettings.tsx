@@ -101,8 +101,15 @@ export function TracingSettings({ settings, save }: SettingsProps) {
         value={settings.tracing_endpoint}
         onSave={(tracing_endpoint) => save({ tracing_endpoint })}
       />
-      <Field inline label="Include text" hint="Tasks, answers, and tools' arguments and results. Otherwise only names, times and counts.">
-        <Switch checked={settings.tracing_content} onCheckedChange={(tracing_content) => save({ tracing_content }).catch(toastError)} />
+      <Field
+        inline
+        label="Include text"
+        hint="Tasks, answers, and tools' arguments and results. Otherwise only names, times and counts."
+      >
+        <Switch
+          checked={settings.tracing_content}
+          onCheckedChange={(tracing_content) => save({ tracing_content }).catch(toastError)}
+        />
       </Field>
     </Group>
   );

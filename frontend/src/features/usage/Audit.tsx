@@ -52,14 +52,23 @@ function Row({ entry: { at, agent, tool, subject, outcome, summary, decisions = 
   const answers = decisions.map(({ decision, reason }) => decided[decision] + (reason ? `: ${reason}` : ""));
   return (
     <li className="flex gap-3 px-3 py-1.5">
-      <time dateTime={at} title={new Date(at).toLocaleString()} className="shrink-0 text-xs leading-5 text-muted tabular-nums">
+      <time
+        dateTime={at}
+        title={new Date(at).toLocaleString()}
+        className="shrink-0 text-xs leading-5 text-muted tabular-nums"
+      >
         {new Date(at).toLocaleTimeString()}
       </time>
       <div className="min-w-0 flex-1">
         <p title={subject} className="truncate">
           <b className="font-semibold">{agent}</b> {tool} <code className="font-mono text-xs">{subject}</code>
         </p>
-        <p className={clsx("text-xs wrap-anywhere", outcome === "failed" || outcome === "denied" ? "text-bad" : "text-muted")}>
+        <p
+          className={clsx(
+            "text-xs wrap-anywhere",
+            outcome === "failed" || outcome === "denied" ? "text-bad" : "text-muted",
+          )}
+        >
           {joinFacts(outcome, summary !== outcome && summary, ...answers)}
         </p>
       </div>

@@ -25,7 +25,10 @@ export function UsagePage() {
       .map(({ id, title }) => ({ value: id, label: title || "New chat" })),
   ];
   return (
-    <Page title="Usage" actions={<Select aria-label="Chat" className="w-72!" value={chosen} options={options} onChange={choose} />}>
+    <Page
+      title="Usage"
+      actions={<Select aria-label="Chat" className="w-72!" value={chosen} options={options} onChange={choose} />}
+    >
       {!data && !error && <LoadingState label="Adding it up…" />}
       {!data && error && <ErrorState title="The usage did not load" message={error} onRetry={reload} />}
       {data?.total.requests === 0 && (
@@ -35,9 +38,17 @@ export function UsagePage() {
       )}
       {data && data.total.requests > 0 && (
         <>
-          <Table title="Model" priced={Boolean(data.total.cost)} rows={data.models.length > 1 ? [...data.models, { ...data.total, name: "All" }] : data.models} />
+          <Table
+            title="Model"
+            priced={Boolean(data.total.cost)}
+            rows={data.models.length > 1 ? [...data.models, { ...data.total, name: "All" }] : data.models}
+          />
           <Table title="Agent" priced={Boolean(data.total.cost)} rows={data.agents} />
-          <Table title="Run" priced={Boolean(data.total.cost)} rows={data.runs.map((run) => ({ ...run, name: `${run.name} · ${run.title}` }))} />
+          <Table
+            title="Run"
+            priced={Boolean(data.total.cost)}
+            rows={data.runs.map((run) => ({ ...run, name: `${run.name} · ${run.title}` }))}
+          />
         </>
       )}
       {chat && <Audit chat={chat} />}
@@ -48,7 +59,10 @@ export function UsagePage() {
 function Table({ title, rows, priced }: { title: string; rows: Spending[]; priced: boolean }) {
   return (
     <div className="overflow-hidden rounded-lg border bg-card">
-      <table aria-label={`By ${title.toLowerCase()}`} className="w-full table-fixed text-right tabular-nums [&_td,&_th]:px-3 [&_td,&_th]:py-1.5">
+      <table
+        aria-label={`By ${title.toLowerCase()}`}
+        className="w-full table-fixed text-right tabular-nums [&_td,&_th]:px-3 [&_td,&_th]:py-1.5"
+      >
         <thead className="text-xs text-muted [&_th]:font-medium">
           <tr>
             <th className="w-2/5 text-left">{title}</th>
