@@ -7,13 +7,11 @@ import (
 	"compress/gzip"
 	"errors"
 	"fmt"
-	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -47,19 +45,15 @@ func registry(t *testing.T, files tooltest.Files) string {
 	return server.URL
 }
 
-func asFS(files tooltest.Files) fs.FS {
-	tree := fstest.MapFS{}
-	for name, content := range files {
-		tree[name] = &fstest.MapFile{Data: []byte(content), Mode: 0o644}
-	}
-	return tree
-}
-
 func tarball(t *testing.T, files tooltest.Files) string {
 	var packed bytes.Buffer
 	compressed := gzip.NewWriter(&packed)
 	archive := tar.NewWriter(compressed)
-	require.NoError(t, errors.Join(archive.AddFS(asFS(files)), archive.Close(), compressed.Close()))
+	for name, content := range files {
+		require.NoError(t, archive.WriteHeader(&tar.Header{Name: name, Mode: 0o644, Size: int64(len(content))}))
+		fmt.Fprint(archive, content)
+	}
+	require.NoError(t, errors.Join(archive.Close(), compressed.Close()))
 	return packed.String()
 }
 
