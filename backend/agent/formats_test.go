@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -308,7 +309,7 @@ func FuzzFrontmatter(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		d, flaws := Registry{}.Parse("a.md", text)
 		if len(flaws) > 0 {
-			assert.Empty(t, []string(append(append(d.Tools, d.Spawns...), d.MCP.Allowed...)))
+			assert.Empty(t, slices.Concat(d.Tools, d.Spawns, d.MCP.Allowed))
 			assert.LessOrEqual(t, flaws[0].Line, strings.Count(document.Plain(text), "\n")+strings.Count(text, "\u0085")+strings.Count(text, "\u2028")+strings.Count(text, "\u2029")+2)
 			return
 		}

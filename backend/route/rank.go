@@ -60,7 +60,7 @@ func Rank(text string, entries []Entry) []Match {
 func Best(text string, entries []Entry, most int) []Match {
 	matches := slices.DeleteFunc(Rank(text, entries), func(m Match) bool { return !m.Likely })
 	named := slices.DeleteFunc(slices.Clone(matches), func(m Match) bool { return !m.Named })
-	matches = append(named, slices.DeleteFunc(matches, func(m Match) bool { return m.Named })...)
+	matches = slices.Concat(named, slices.DeleteFunc(matches, func(m Match) bool { return m.Named }))
 	return matches[:min(len(matches), most)]
 }
 
