@@ -122,7 +122,7 @@ func (r *runner) launch(ctx context.Context, call *run.CallState, d delegation, 
 	var entries []entry
 	switch {
 	case c.runs[l.id] == nil:
-		entries = append(l.opening, entry{r.head.ID, run.CallStarted{Call: call.ID, Run: l.id}})
+		entries = slices.Concat(l.opening, []entry{{r.head.ID, run.CallStarted{Call: call.ID, Run: l.id}}})
 	case r.run.Job(l.id) != nil: // the user resumed it by itself meanwhile
 		return nil, c.commit(entry{r.head.ID, startedJob(call, l.id)})
 	default:

@@ -76,8 +76,8 @@ func assignee(message UserMessage, registry agent.Registry) (agent.Definition, t
 		}
 		name, text = parts[0].Agent, parts[0].Text
 	}
-	if clear, isClear := route.Clear(route.Able(text, registry.Agents)); name == "" && isClear {
-		name = clear.Name
+	if best, isClear := route.Clear(route.Able(text, registry.Agents)); name == "" && isClear {
+		name = best.Name
 	}
 	definition, err := registry.Find(cmp.Or(name, agentForAnything))
 	given := taskFor(definition.Name, text).withIsolation()

@@ -117,12 +117,12 @@ func (r *runner) offeredWorkflows() workflow.Registry {
 }
 
 func workflowSpec(workflows workflow.Registry) llm.ToolSpec {
-	description := "Run a workflow of several subagents."
+	lines := []string{"Run a workflow of several subagents."}
 	for _, w := range workflows {
-		description += "\n" + w.Synopsis()
+		lines = append(lines, w.Synopsis())
 	}
 	enum, _ := json.Marshal(workflows.Names()) // strings always encode
-	return llm.ToolSpec{Name: run.WorkflowTool, Description: description, Parameters: fmt.Appendf(nil,
+	return llm.ToolSpec{Name: run.WorkflowTool, Description: strings.Join(lines, "\n"), Parameters: fmt.Appendf(nil,
 		`{"type":"object","properties":{"name":{"type":"string","enum":%s},"inputs":{"type":"object"},"run_in_background":{"type":"boolean"}},"required":["name"]}`, enum)}
 }
 

@@ -5,7 +5,7 @@ import "slices"
 // JobPrefix turns the id of a job's run into the job's.
 const JobPrefix = "bg-"
 
-// Detached, in a lead's log, makes a run a job: it goes on whatever the lead does.
+// Detached makes a run a job, which goes on whatever the lead does. It is in the lead's log.
 type Detached struct {
 	Run string `json:"run"`
 	// Turn numbers the event that began the turn which the run belongs to, or is 0. Jobs of one turn are a batch.
@@ -16,7 +16,7 @@ type Detached struct {
 	Collected bool `json:"collected,omitempty"`
 }
 
-// Settled, in a lead's log, ends a job and holds its result until a turn carries it.
+// Settled ends a job in the lead's log, and holds its result until a turn carries it.
 type Settled struct {
 	Result JobResult `json:"result"`
 }

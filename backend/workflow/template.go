@@ -95,13 +95,13 @@ func (w Workflow) ReadInputs(words string) (map[string]string, error) {
 
 // Message is the chat message that runs the workflow with these inputs. The error says why it would not run.
 func (w Workflow) Message(given map[string]string) (string, error) {
-	message := "/" + w.Name
+	words := []string{"/" + w.Name}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		quoted, _ := json.Marshal(given[name]) // a string always encodes
-		message += fmt.Sprintf(" %s=%s", name, quoted)
+		words = append(words, fmt.Sprintf("%s=%s", name, quoted))
 	}
 	_, err := w.Plan(given)
-	return message, err
+	return strings.Join(words, " "), err
 }
 
 // AsText spells the inputs that came as JSON as a prompt shows them.
