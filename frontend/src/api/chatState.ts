@@ -8,9 +8,10 @@ export type ChatState = Omit<ChatUpdate, "runs"> & { runs: Record<string, RunSta
 /** Runs and items that the update leaves out keep their identity, so that they are not drawn again. */
 export function applyUpdate(held: ChatState | undefined, update: ChatUpdate): ChatState {
   const runs: ChatState["runs"] = {};
+  const changes = new Map(update.runs?.map((run) => [run.id, run]));
   for (const id of update.run_ids) {
     const before = held?.runs[id];
-    const changed = update.runs?.find((run) => run.id === id);
+    const changed = changes.get(id);
     const run = changed ? { ...changed, items: applyItems(before?.items ?? [], changed) } : before;
     if (run) runs[id] = run;
   }

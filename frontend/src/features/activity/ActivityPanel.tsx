@@ -1,13 +1,13 @@
 import clsx from "clsx";
-import { Bot, X } from "lucide-react";
+import { X } from "lucide-react";
 import { Tabs } from "radix-ui";
 import type { KeyboardEvent } from "react";
-import { EmptyState, IconButton } from "@/ui";
+import { IconButton } from "@/ui";
 import { ChangesTab, NoChanges } from "../changes/ChangesTab";
 import { useChat } from "../chat/useChat";
 import { focusComposer } from "../composer/focus";
 import { TimelineTab } from "../timeline";
-import { Pane } from "./Pane";
+import { Panes } from "./Panes";
 import { setPanelOpen, showTab, type Tab, usePanel } from "./panel";
 
 function close() {
@@ -76,30 +76,4 @@ export function ActivityPanel({ overlay }: { overlay: boolean }) {
       </aside>
     </Tabs.Root>
   );
-}
-
-/** A pane for each subagent of the chat, newest first. Panes never change places, which would lose their scroll. */
-function Panes() {
-  const chat = useChat((state) => state);
-  const unfolded = usePanel((panel) => panel.unfolded);
-  const runs =
-    chat?.run_ids
-      .slice(1)
-      .flatMap((id) => chat.runs[id] ?? [])
-      .reverse() ?? [];
-  const lastToFinish = runs
-    .filter((run) => run.ended_at && !run.live)
-    .toSorted((a, b) => Date.parse(b.ended_at ?? "") - Date.parse(a.ended_at ?? ""))[0];
-  const openRuns = runs.filter((run) => unfolded[run.id] ?? (run.status === "running" || run === lastToFinish));
-
-  if (!chat || runs.length === 0) {
-    return (
-      <EmptyState icon={Bot} title="No subagent yet">
-        When Drover hands work to a subagent, you can watch each of its steps here.
-      </EmptyState>
-    );
-  }
-  return runs.map((run) => (
-    <Pane key={run.id} chatId={chat.chat.id} run={run} open={openRuns.includes(run)} alone={openRuns.length === 1} />
-  ));
 }

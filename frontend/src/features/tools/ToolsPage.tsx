@@ -98,9 +98,7 @@ function ReadyRow({ ready, workspace }: { ready: ReadyServer; workspace: string 
       }
     >
       {description}{" "}
-      <code className="block">
-        {entry.url ?? [entry.command, ...(entry.args ?? [])].slice(0, 3).join(" ")}
-      </code>
+      <code className="block">{entry.url ?? [entry.command, ...(entry.args ?? [])].slice(0, 3).join(" ")}</code>
     </Row>
   );
 }
