@@ -87,7 +87,7 @@ func (h *Host) wantedKey() string {
 }
 
 func (h *Host) stranger() error {
-	return llm.Fail(errRefused, "The server at %s does not answer as an OpenAI-compatible one does. Correct the address of %s under Hosts in Settings. It mostly ends in /v1.", h.URL(), h.Name())
+	return llm.Fail(errRefused, "The server at %s does not answer as an OpenAI-compatible one does. Correct the address of %s under Hosts in Settings. It usually ends in /v1.", h.URL(), h.Name())
 }
 
 func (h *Host) missing(model string) error {

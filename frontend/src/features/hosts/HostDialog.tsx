@@ -78,6 +78,12 @@ export function HostDialog({ host, list, onClose }: HostDialogProps) {
                 {...text("base_url")}
               />
             </Field>
+            {!isOllama && (
+              <Field label="Key variable" hint="The name under which your environment or keychain holds the key.">
+                <Input placeholder={provider?.api_key_env ?? "None, or such as LAB_API_KEY"} {...text("api_key_env")} />
+              </Field>
+            )}
+            {variable && /^[A-Z_][A-Z0-9_]*$/.test(variable) && <SecretField name={variable} />}
           </div>
         )}
         <Field label="Slots" hint={isOllama ? "As many as its OLLAMA_NUM_PARALLEL." : "Requests that it gets at once."}>
@@ -96,19 +102,7 @@ export function HostDialog({ host, list, onClose }: HostDialogProps) {
         <Field label="Output price" hint="For a million tokens.">
           <Input inputMode="decimal" placeholder="None" {...text("output_price")} />
         </Field>
-        {!isOllama && (
-          <div className="col-span-2">
-            <Field label="Key variable" hint="The name under which your environment or keychain holds the key.">
-              <Input placeholder={provider?.api_key_env ?? "None, or such as LAB_API_KEY"} {...text("api_key_env")} />
-            </Field>
-          </div>
-        )}
       </form>
-      {!isOllama && variable && /^[A-Z_][A-Z0-9_]*$/.test(variable) && (
-        <div className="mt-3.5">
-          <SecretField name={variable} />
-        </div>
-      )}
     </Dialog>
   );
 }
