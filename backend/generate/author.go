@@ -56,10 +56,17 @@ func (a author) write(ctx context.Context, brief Brief) (Draft, error) {
 		return a.refine(ctx, messages, brief, draft)
 	}
 	question = writeIt(planned.Parts...)
+	apply := func(written texts) Draft {
+		// A small model drops rules and invents others, so its instructions open with the user's own words.
+		if instructions := strings.TrimSpace(written.Instructions); a.small && instructions != "" {
+			written.Instructions = "Your job: " + words + "\n\n" + instructions
+		}
+		return draft.with(written)
+	}
 	if !a.small {
 		question += writeItWell + itsTools(draft)
 	}
-	return a.compose(ctx, asking(messages, question), textsTokens, draft.with, "name", "description", "instructions", "requests")
+	return a.compose(ctx, asking(messages, question), textsTokens, apply, "name", "description", "instructions", "requests")
 }
 
 // refine changes the texts of a draft whose tools are already as wished.

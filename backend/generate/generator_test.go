@@ -64,6 +64,7 @@ func TestADescriptionBecomesAnAgentWithReasonedTools(t *testing.T) {
 	made := r.generate(Brief{Words: "Revisa el SQL, sin tocarlo", Model: "small"})
 	require.Empty(t, made.Failure)
 	assert.Equal(t, "sql-reviewer", made.Draft.Name)
+	assert.Equal(t, "Your job: Revisa el SQL, sin tocarlo\n\nYou review SQL.", made.Draft.Instructions)
 	assert.Equal(t, []string{"Check it", "Is it safe?"}, made.Draft.Examples)
 	assert.Equal(t, ToolReason{"read", "For “review SQL”."}, made.Draft.Tools[0])
 	assert.Equal(t, ToolReason{"edit", "Ruled out by “hands off”."}, made.Draft.Withheld[0])

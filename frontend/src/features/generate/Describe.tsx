@@ -17,7 +17,7 @@ export function Describe() {
       <div className="mx-auto flex min-h-full max-w-xl flex-col justify-center gap-4 p-6">
         <Field
           label="What should the agent do?"
-          hint="Say what it must never do, too. It gets only the tools that your words call for. Write in any language."
+          hint="Say what it must never do, too. Any language that the model knows will do."
         >
           <Textarea
             autoFocus

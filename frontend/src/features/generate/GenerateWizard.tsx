@@ -54,9 +54,12 @@ export function GenerateWizard({ onClose, onSaved }: WizardProps) {
 
   const footer = shown ? (
     <>
-      <Button className="mr-auto" disabled={writing.brief !== undefined} onClick={() => setRevising(true)}>
+      <Button disabled={writing.brief !== undefined} onClick={() => setRevising(true)}>
         Back
       </Button>
+      <p className="min-w-0 flex-1 px-1 text-xs text-muted">
+        {shown.tools.length > 0 && `It may use ${shown.tools.map(({ tool }) => tool).join(", ")}.`}
+      </p>
       <div className="w-48">
         <Select
           aria-label="Where to save it"

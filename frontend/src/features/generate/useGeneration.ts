@@ -24,7 +24,7 @@ export function useGeneration(onDraft: (draft: Draft) => void) {
     starting.then((outcome) => wanted && setStarted({ brief, ...outcome }));
     return () => {
       wanted = false;
-      starting.then((outcome) => outcome.id && dismiss(outcome.id));
+      starting.then((outcome) => (outcome.id ? dismiss(outcome.id) : undefined));
     };
   }, [brief]);
 
