@@ -28,14 +28,14 @@ func TestAGeneratedAgentIsSavedOnlyOnRequestAndNeverOverAnother(t *testing.T) {
 
 	u.scriptDraft("First.")
 	require.Zero(t, u.run("agents", "generate", "--save", "project", "Review SQL").code)
-	assert.Equal(t, shown.stdout, u.read(".drover/agents/sql-reviewer.md"))
+	assert.Equal(t, shown.stdout, u.read("project/.drover/agents/sql-reviewer.md"))
 
 	u.scriptDraft("Second.")
 	clash := u.run("agents", "generate", "--save", "project", "Review SQL")
 	assert.Equal(t, 1, clash.code)
 	assert.Contains(t, clash.stderr, "The draft was not saved.")
 	assert.Contains(t, clash.stdout, "Second.")
-	assert.Equal(t, shown.stdout, u.read(".drover/agents/sql-reviewer.md"))
+	assert.Equal(t, shown.stdout, u.read("project/.drover/agents/sql-reviewer.md"))
 
 	u.scriptDraft("Third.")
 	mine := decode[struct{ Path string }](t, u.run("agents", "generate", "--save", "user", "--name", "My SQL", "--json", "Review SQL").stdout)

@@ -10,8 +10,12 @@ import (
 var (
 	namesPlace   = regexp.MustCompile(`(?i)file|folder|\bsav|\w[./]\w`)
 	namesCommand = regexp.MustCompile(`(?i)\b(run|execut|start|launch|command|shell|terminal|script|build|compil|install|deploy|test|lint|git\b)`)
-	namesFiles   = regexp.MustCompile(`(?i)\b(code|files?)\b`)
-	saysRun      = regexp.MustCompile(`(?i)^(then )?(run|execute) `)
+	namesFiles   = regexp.MustCompile(`(?i)\b(code|files?|project|repository|our)\b`)
+	saysNo       = regexp.MustCompile(`(?i)\b(no|not|never|without|avoid|offline)\b|n['’]t\b`)
+	// saysChange adds to the orders that intent knows the verbs that describe a job, in any form.
+	saysChange = regexp.MustCompile(`(?i)(^|[,;] |\b(and|then|to|that) )(add|appl[iy]|chang|clean|convert|correct|delet|document|edit|fix|format|` +
+		`implement|improv|insert|keep|maintain|migrat|modif|optimi[sz]|refactor|remov|renam|repair|replac|resolv|rewrit|simplif|translat|updat|upgrad|writ)`)
+	saysRun = regexp.MustCompile(`(?i)^(then )?(run|execute) `)
 )
 
 // doubt holds a small model's labels against its own English. Such a model translates better than it labels: it takes
@@ -23,8 +27,10 @@ func doubt(parts []part) (checked, doubted []part) {
 		onlyAsks := request.Has(intent.Question) &&
 			!slices.ContainsFunc(request, func(c intent.Clause) bool { return c.Kind != intent.Question && c.Kind != intent.Prohibition })
 		switch {
-		case p.Takes == "edit" && onlyAsks:
+		case p.Takes == "edit" && (onlyAsks || !request.Changes() && !saysChange.MatchString(p.Part)):
 			doubted, p.Takes = append(doubted, p), "read"
+		case (p.Takes == "no run" || p.Takes == "no web") && !saysNo.MatchString(p.Part):
+			p.Takes = "talk"
 		case p.Takes == "create" && !request.Changes() && !namesPlace.MatchString(p.Part),
 			p.Takes == "run" && !namesCommand.MatchString(p.Part):
 			doubted, p.Takes = append(doubted, p), "talk"

@@ -39,6 +39,10 @@ func TestASmallModelsLabelsAreHeldAgainstItsEnglish(t *testing.T) {
 	for p, want := range map[part]string{
 		{"describe how the editor renames documents", "edit"}: "read glob grep -edit",
 		{"write poems for children", "create"}:                "-edit -write",
+		{"recommend the best one", "edit"}:                    "read glob grep -edit",
+		{"improves the wording", "edit"}:                      "read glob grep edit",
+		{"go on until it passes", "no run"}:                   "",
+		{"use no shell", "no run"}:                            "-bash",
 		{"quiz me on verbs", "run"}:                           "-bash",
 		{"run the linter and fix the errors", "edit"}:         "read glob grep edit bash",
 		{"generate a Dockerfile", "create"}:                   "read glob grep edit write",
