@@ -1,0 +1,8 @@
+package run
+
+// An external agent's whole stint is logged as one call to ExternalTool, with the calls that it reports after it.
+// TrustExternal names the question whether a project's own entry for one may be used. --allow takes both.
+const (
+	ExternalTool  = "external_agent"
+	TrustExternal = "trust_external_agent"
+)
