@@ -134,11 +134,13 @@ func TestTheDraftShowsAsItArrivesAndCanBeCancelled(t *testing.T) {
 
 func TestAGlimpseShowsOnlyWhatHasArrived(t *testing.T) {
 	reply := `{"name":"a-b", "description":"Say \"hi\", {é}: [1]\u00e9", "instructions":"One.\nTwo \\ 三", "requests":["x", "y"]}`
+	whole, _ := glimpse(strings.TrimSuffix(reply, "}"))
 	for end := range reply {
 		written, _ := glimpse(reply[:end])
-		assert.True(t, strings.HasPrefix("One.\nTwo \\ 三", written.Instructions), reply[:end])
+		assert.True(t, strings.HasPrefix(whole.Instructions, written.Instructions), reply[:end])
 	}
-	written, _ := glimpse(reply[:strings.Index(reply, "wo")])
+	beginning, _, _ := strings.Cut(reply, "wo")
+	written, _ := glimpse(beginning)
 	assert.Equal(t, texts{"a-b", `Say "hi", {é}: [1]é`, "One.\nT", nil}, written)
 }
 

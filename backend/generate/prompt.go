@@ -34,11 +34,11 @@ func itsTools(draft Draft) string {
 
 // lessons teach the two forms by example, which is all that a small model learns from.
 func lessons(offered []need) []llm.Message {
-	system := "You set up an AI agent. Split its job into parts. Say each part in English, and what it takes:\n"
+	system := []string{"You set up an AI agent. Split its job into parts. Say each part in English, and what it takes:"}
 	for _, n := range offered {
-		system += n.label + ": " + n.meaning + "\n"
+		system = append(system, n.label+": "+n.meaning)
 	}
-	messages := []llm.Message{{Role: llm.System, Content: system + "Add no part that the job does not state."}}
+	messages := []llm.Message{{Role: llm.System, Content: strings.Join(system, "\n") + "\nAdd no part that the job does not state."}}
 	teach := func(job string, parts ...part) { messages = exchange(messages, newJob+job, plan{parts}) }
 	// A small model copies sentences of the written lesson, so that one neither orders nor forbids a change.
 	first := part{"list the colors that the CSS uses", "read"}
