@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
+	"drover/backend/agent"
 	"drover/backend/guide"
 	"drover/backend/mcpconfig"
 	"drover/backend/run"
@@ -98,9 +100,17 @@ func (r *runner) reportServers(problems []string) error {
 // introduceServers tells the roster which servers each agent has.
 func (r *runner) introduceServers() {
 	env := r.env()
-	r.registry.Agents = slices.Clone(r.registry.Agents)
+	alike := map[string]*agent.Definition{} // most agents have the same access, and For reads files
 	for i := range r.registry.Agents {
 		definition := &r.registry.Agents[i]
+		if len(definition.MCP.Own) == 0 {
+			access := strings.Join(definition.MCP.Allowed, ",") + "\n" + strings.Join(definition.MCP.Denied, ",")
+			if same := alike[access]; same != nil {
+				definition.Servers, definition.ServerTools = same.Servers, same.ServerTools
+				continue
+			}
+			alike[access] = definition
+		}
 		definition.Servers, definition.ServerTools = nil, nil
 		servers, _ := r.engine.options.Servers.For(env, definition.MCP) // the agent's own run reports problems
 		for _, server := range servers {

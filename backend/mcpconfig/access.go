@@ -12,7 +12,7 @@ import (
 // Prefix starts the name of every MCP tool.
 const Prefix = "mcp__"
 
-// Trust, followed by a server's name, is what --allow takes to approve a project's entry for one run.
+// Trust and a server's name after it are what --allow takes to approve a project's entry for one run.
 const Trust = "trust:"
 
 // Everything is the pattern that matches every MCP tool.

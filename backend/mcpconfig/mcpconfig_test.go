@@ -111,7 +111,7 @@ func TestAccess(t *testing.T) {
 		{Access{Own: own, Denied: []string{Everything}}, ""},
 	} {
 		var allowed []string
-		for _, name := range strings.Fields("git/log git/commit git-lab/log github/log") {
+		for name := range strings.FieldsSeq("git/log git/commit git-lab/log github/log") {
 			server, tool, _ := strings.Cut(name, "/")
 			if (c.access.Own == nil || server == "git") && c.access.Reaches(server) && c.access.Permits(server, tool) {
 				allowed = append(allowed, name)
