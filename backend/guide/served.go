@@ -50,6 +50,9 @@ func (g Guide) narrow(ctx context.Context, tools []llm.ToolSpec) ([]llm.ToolSpec
 	}
 	asked := intent.Stems(g.turn().Text)
 	slices.SortStableFunc(served, func(a, b llm.ToolSpec) int { return sharedWith(asked, Purpose(b)) - sharedWith(asked, Purpose(a)) })
+	if g.Small && sharedWith(asked, Purpose(served[0])) > 0 { // it chooses worse than the words do
+		served = slices.DeleteFunc(served, func(tool llm.ToolSpec) bool { return sharedWith(asked, Purpose(tool)) == 0 })
+	}
 	byName := map[string]llm.ToolSpec{}
 	var menu []string
 	for _, tool := range served[:min(len(served), menuLength)] {
