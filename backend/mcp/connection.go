@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/url"
+	"os"
 	"time"
 
 	"github.com/mark3labs/mcp-go/client"
@@ -14,6 +15,7 @@ import (
 	protocol "github.com/mark3labs/mcp-go/mcp"
 
 	"drover/backend/mcpconfig"
+	"drover/backend/program"
 )
 
 // connection is one life of a server, from its start to its end.
@@ -28,7 +30,7 @@ type connection struct {
 
 	// These are set before ready is closed.
 	client  *client.Client
-	process *process
+	process *program.Process
 	started bool
 }
 
@@ -63,21 +65,26 @@ func (c *connection) dial() (transport.Interface, error) {
 	switch c.Type {
 	case mcpconfig.HTTP:
 		return transport.NewStreamableHTTP(c.URL, transport.WithHTTPHeaders(c.Headers), transport.WithHTTPLogger(quiet),
-			transport.WithHTTPMaxMessageBytes(maxMessageBytes))
+			transport.WithHTTPMaxMessageBytes(program.MaxMessageBytes))
 	case mcpconfig.SSE:
 		return transport.NewSSE(c.URL, transport.WithHeaders(c.Headers), transport.WithSSELogger(quiet),
-			transport.WithMaxMessageBytes(maxMessageBytes), transport.WithResponseTimeout(c.callLimit()+time.Second))
+			transport.WithMaxMessageBytes(program.MaxMessageBytes), transport.WithResponseTimeout(c.callLimit()+time.Second))
 	}
 	var err error
-	if c.process, err = startProcess(c.launch, c.log, c.end); err != nil {
+	how := c.launch
+	if info, err := os.Stat(how.Cwd); err != nil || !info.IsDir() {
+		return nil, fmt.Errorf("Its folder, %s, does not exist. Correct its cwd.", how.Cwd)
+	}
+	c.process, err = program.Start(program.Launch{Command: how.Command, Args: how.Args, Dir: how.Cwd, Environ: how.environ(), Log: c.log.add, OnEnd: c.end})
+	if err != nil {
 		return nil, err
 	}
-	return c.process.Interface, nil
+	return transport.NewIO(c.process.Messages, c.process.Input, nil), nil
 }
 
 func (c *connection) close() {
 	if c.process != nil {
-		c.process.stop()
+		c.process.Stop()
 	}
 	if c.client != nil {
 		_ = c.client.Close() // there is nothing more to be had from it
@@ -89,7 +96,7 @@ func (c *connection) fail(err error) {
 	if _, isBroken := errors.AsType[*transport.Error](err); isBroken && c.process != nil {
 		select {
 		case <-c.life.Done():
-		case <-time.After(grace):
+		case <-time.After(program.Grace):
 		}
 	}
 	c.end(err)

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
-	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -119,23 +118,6 @@ func TestAServerStartsInTheWorkspaceOnlyIfItsEntrySaysSo(t *testing.T) {
 	r := newRig(t, Options{}, entries{"plain": misbehaving("plain"), "dotted": dotted})
 	assert.True(t, strings.HasPrefix(r.call("plain__place", ""), r.user+"\n"))
 	assert.True(t, strings.HasPrefix(r.call("dotted__place", ""), r.env.Project+"\n"))
-}
-
-func TestAProgramIsFoundOnItsOwnPathAndOnWindowsThroughItsShim(t *testing.T) {
-	r := newRig(t, Options{}, nil)
-	r.write("Program Files/npx", "")
-	r.write("Program Files/npx.cmd", "")
-	folder := filepath.Join(r.user, "Program Files")
-	environ := []string{"PATH=.:" + folder, "COMSPEC=cmd.exe"}
-
-	line, err := commandLine("npx", []string{"-y"}, "", environ, false)
-	require.NoError(t, err)
-	assert.Equal(t, []string{folder + "/npx", "-y"}, line)
-	line, err = commandLine("npx", []string{"-y"}, "", environ, true)
-	require.NoError(t, err)
-	assert.Equal(t, []string{"cmd.exe", "/d", "/c", "call", folder + "/npx.cmd", "-y"}, line)
-	_, err = commandLine("npx", []string{"a&b"}, "", environ, true)
-	assert.ErrorContains(t, err, "would misread")
 }
 
 func TestHeadersReachAServerOverEitherTransport(t *testing.T) {
