@@ -20,6 +20,9 @@ const keptEndings = 10_000
 type endings struct {
 	mu     sync.Mutex
 	latest []turnEnding
+	// unsent waits for the one goroutine that is sending traces.
+	unsent  []turnEnding
+	sending bool
 }
 
 type turnEnding struct {
@@ -42,20 +45,33 @@ func (e *Engine) noteEndings(c *chat, records []store.Record) {
 	}
 }
 
-// export sends a trace in the background, if the settings ask for that. Nothing of an incognito chat is sent.
+// export has the ending's trace sent in the background. Nothing of an incognito chat is. It needs the endings' lock.
 func (e *Engine) export(ending turnEnding) {
 	if ending.chat.isIncognito() {
 		return
 	}
-	e.turns.Go(func() {
-		settings, err := config.Load(e.options.Home)
-		if err != nil || settings.Tracing.Endpoint == "" {
+	if e.endings.unsent = append(e.endings.unsent, ending); !e.endings.sending {
+		e.endings.sending = true
+		e.turns.Go(e.sendTraces)
+	}
+}
+
+// sendTraces takes the endings in batches, since each batch costs a reading of its chats.
+func (e *Engine) sendTraces() {
+	for {
+		e.endings.mu.Lock()
+		batch := e.endings.unsent
+		e.endings.unsent, e.endings.sending = nil, len(batch) > 0
+		e.endings.mu.Unlock()
+		if len(batch) == 0 {
 			return
 		}
-		if err := account.Export(context.Background(), settings.Tracing, stintsOf(ending)); err != nil {
-			slog.Warn("a trace was not sent", "error", err)
+		if settings, err := config.Load(e.options.Home); err == nil && settings.Tracing.Endpoint != "" {
+			if err := account.Export(context.Background(), settings.Tracing, stintsOf(batch...)); err != nil {
+				slog.Warn("a trace was not sent", "error", err)
+			}
 		}
-	})
+	}
 }
 
 func stintsOf(endings ...turnEnding) (ended []*account.Stint) {

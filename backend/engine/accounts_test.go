@@ -77,18 +77,20 @@ func TestTracesNestASubagentUnderTheLeadAndHoldNoTextOrIncognitoChat(t *testing.
 	r.ask("Hi")
 	r.restart() // waits for the exports
 
-	require.Len(t, bodies, 2)
+	close(bodies)
+	sessions := map[string]bool{}
 	spans := map[string]*trace.Span{}
-	for range 2 {
-		body, data := <-bodies, &trace.TracesData{}
+	for body := range bodies {
+		data := &trace.TracesData{}
 		assert.NotRegexp(t, "quince|fifth|tax", string(body))
 		require.NoError(t, proto.Unmarshal(body, data))
 		for _, span := range data.GetResourceSpans()[0].GetScopeSpans()[0].GetSpans() {
-			spans[span.GetName()] = span
+			spans[span.GetName()], sessions[span.GetAttributes()[1].GetValue().GetStringValue()] = span, true
 		}
 	}
 	lead, subagent := spans["lead"], spans["subagent:explorer"]
 	require.NotNil(t, subagent)
+	assert.Len(t, sessions, 1)
 	assert.Empty(t, lead.GetParentSpanId())
 	assert.Equal(t, lead.GetSpanId(), subagent.GetParentSpanId())
 	assert.Equal(t, lead.GetTraceId(), spans["read"].GetTraceId())

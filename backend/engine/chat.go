@@ -60,11 +60,12 @@ type tracked struct {
 	// trail holds the phases of the step under way, for the timeline.
 	trail []view.Live
 	// reading estimates the tokens of the latest request, until the server has counted them.
-	reading  int
-	outputs  map[string]string // of running calls
-	inbox    []string
-	stop     context.CancelCauseFunc
-	lastBody string
+	reading int
+	outputs map[string]string // of running calls
+	// listening is set while a subagent would still read a message, or a workflow take a retry.
+	listening bool
+	stop      context.CancelCauseFunc
+	lastBody  string
 
 	// The rest is a subagent's. done is closed when its turn has ended.
 	done    chan struct{}

@@ -26,11 +26,10 @@ func (e *Engine) Steer(id, runID, text string) error {
 			return invalid("%s takes no messages here. Send the message in the chat instead.", r.Agent)
 		case !r.Working():
 			return e.reopen(c, r, true, run.Asked{ID: newID(), Text: text, Branch: workspace.Branch(r.Workspace)})
-		case r.inbox == nil:
+		case !r.listening:
 			return invalid("%s is just finishing. Send the message again.", r.Agent)
 		}
-		r.inbox = append(r.inbox, text)
-		return nil
+		return c.commit(entry{r.ID, run.Queued{Message: run.Asked{ID: newID(), Text: text}}})
 	})
 }
 
@@ -43,10 +42,19 @@ func (e *Engine) Resume(id, runID string) error {
 		case r.Parent != "":
 			job := c.lead().Job(r.ID)
 			return e.reopen(c, r, job == nil || job.Attended, run.Resumed{})
+		case c.held:
+			return errHeld
+		case slices.ContainsFunc(r.Turn().Calls(), c.goesOnAlone):
+			return invalid("A subagent of this turn was resumed by itself. Resume the turn when that has ended.")
 		default:
 			return e.startTurn(c, turnOptions{}, entry{c.id, run.Resumed{}})
 		}
 	})
+}
+
+// goesOnAlone reports whether the user resumed a call's subagent without its lead, and it is at work.
+func (c *chat) goesOnAlone(call *run.CallState) bool {
+	return call.Run != "" && !call.Succeeded() && c.runs[call.Run].Working()
 }
 
 func isResumable(r *tracked) bool {

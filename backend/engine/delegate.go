@@ -38,9 +38,13 @@ type delegation struct {
 }
 
 // reportLimits say how much of a report its parent reads: what it has room for, in bytes, and no more than characters.
-type reportLimits struct{ room, characters int }
+type reportLimits struct {
+	room, characters int
+	// strict fails a call whose subagent was denied or said nothing, where no model is there to judge the report.
+	strict bool
+}
 
-func wholeReport(room int) reportLimits { return reportLimits{room, math.MaxInt} }
+func wholeReport(room int) reportLimits { return reportLimits{room: room, characters: math.MaxInt} }
 
 // delegate runs a subagent for each call and waits for those that are not jobs. A problem that only the user can solve
 // ends the parent's turn too, since its model could only talk around it.
@@ -95,7 +99,9 @@ func (r *runner) open(ctx context.Context, call *run.CallState, d delegation) (*
 
 	start := launching{id: cmp.Or(call.Run, newID()), inBackground: given.InBackground && r.isLead() && !definition.Blocking}
 	if call.Run == "" {
-		start.opening = opening(start.id, r.head, definition, given, r.taskIn(call, given, d, childSetup.window))
+		asked := r.taskIn(call, given, d, childSetup.window)
+		asked.Branch = r.lastSeenBranch()
+		start.opening = opening(start.id, r.head, definition, given, asked)
 	}
 	start.prepared = []entry{{start.id, childSetup.prepared(definition.MaxTurns)}}
 	start.adopt = func(child *runner) {
@@ -120,11 +126,13 @@ func (r *runner) launch(ctx context.Context, call *run.CallState, d delegation, 
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	var entries []entry
-	switch {
-	case c.runs[l.id] == nil:
+	switch child := c.runs[l.id]; {
+	case child == nil:
 		entries = slices.Concat(l.opening, []entry{{r.head.ID, run.CallStarted{Call: call.ID, Run: l.id}}})
-	case r.run.Job(l.id) != nil: // the user resumed it by itself meanwhile
+	case child.Working(): // the user resumed it by itself meanwhile
 		return nil, c.commit(entry{r.head.ID, startedJob(call, l.id)})
+	case r.run.Job(l.id) != nil && !isResumable(child):
+		return nil, c.commit(entry{r.head.ID, reportOf(call, child.Turn(), *child.Turn().End, d.reportLimits)})
 	default:
 		entries = []entry{{l.id, run.Resumed{}}}
 	}
@@ -178,7 +186,7 @@ func (r *runner) taskIn(call *run.CallState, given task, d delegation, window in
 
 // opening is the first events of a subagent's run.
 func opening(id string, parent run.Head, definition agent.Definition, given task, asked run.Asked) []entry {
-	asked.ID, asked.Branch = newID(), workspace.Branch(parent.Workspace)
+	asked.ID, asked.Branch = newID(), cmp.Or(asked.Branch, workspace.Branch(parent.Workspace))
 	return []entry{{id, run.Opened{
 		Agent: definition.Name, Color: definition.Color, Title: titleOf(cmp.Or(given.Description, given.Prompt)),
 		Parent: parent.ID, Workspace: parent.Workspace, Terms: given.terms(),
@@ -200,15 +208,15 @@ func (r *runner) trust(ctx context.Context, call *run.CallState, definition agen
 func reportOf(call *run.CallState, turn *run.Turn, ended run.Ended, limits reportLimits) run.CallFinished {
 	receipt := turn.Receipt()
 	header := fmt.Sprintf("[%s %s. %s.]", call.Subject, ended.Status, receipt)
-	result := run.CallFinished{Call: call.ID, Outcome: run.CallOK, Summary: receipt.String(), Receipt: &receipt, Needs: turn.Needs()}
+	result := run.CallFinished{Call: call.ID, Outcome: run.CallOK, Summary: receipt.String(), Receipt: &receipt, Needs: turn.Needs(), Branch: turn.Branch}
 	if ended.Status != run.Completed {
 		header = fmt.Sprintf("[%s %s: %s %s.]", call.Subject, ended.Status, ended.Reason(), receipt)
 	}
-	switch ended.Status {
-	case run.Failed:
-		result.Outcome = run.CallFailed
-	case run.Stopped:
+	switch {
+	case ended.Status == run.Stopped:
 		result.Outcome = run.CallInterrupted
+	case ended.Status == run.Failed, limits.strict && (ended.Status == run.Denied || ended.Answer == ""):
+		result.Outcome = run.CallFailed
 	}
 	result.Text = prompt.Paragraphs(header, receipt.Caveat(), strings.Join(ended.Flags, " "), prompt.Clip(abridged(ended.Answer, limits.characters), limits.room/prompt.BytesPerToken))
 	result.Report = &run.Ended{Status: ended.Status, Answer: ended.Answer, Problem: ended.Problem}

@@ -67,7 +67,7 @@ func (r *runner) readySteps(idle bool) (ready []run.PlannedStep) {
 		}
 	}
 	if idle && len(ready) == 0 {
-		r.run.inbox = nil
+		r.run.listening = false
 	}
 	return ready
 }
@@ -123,6 +123,7 @@ func (r *runner) runStep(ctx context.Context, step run.PlannedStep) error {
 		defer cancel()
 	}
 	d := delegation{registry: r.agents(), places: &places{limit: 1}, reportLimits: wholeReport(math.MaxInt32)}
+	d.strict = true
 	d.compose = func(window int) run.Asked { return r.compose(step, window) }
 	w, err := r.open(ctx, call, d)
 	if w != nil {
@@ -199,7 +200,7 @@ func (e *Engine) RetryStep(id, runID, step string) error {
 		case !r.Working():
 			job := c.lead().Job(r.ID)
 			return e.reopen(c, r, job == nil || job.Attended, run.Retried{Step: step})
-		case r.inbox == nil:
+		case !r.listening:
 			return invalid("The workflow is just ending. Retry again.")
 		}
 		select {

@@ -22,11 +22,15 @@ const (
 	briefingRequest = "These background jobs ended, and the user sees their reports. Say in a sentence or two what came of them, and start nothing new."
 )
 
+var errHeld = invalid("This chat is being rewound or deleted. Try again in a moment.")
+
 // startJob commits the entries together with the run's detachment, and has the run work by itself. It needs the lock.
 func (e *Engine) startJob(c *chat, detached run.Detached, options turnOptions, entries ...entry) error {
 	switch {
 	case e.life.Err() != nil:
 		return errInterrupted
+	case c.held:
+		return errHeld
 	case c.lead().OpenJobs >= maxOpenJobs:
 		return invalid("This chat has %d unfinished jobs, which is the limit. Let some finish, or cancel them.", maxOpenJobs)
 	}
@@ -44,7 +48,7 @@ func (e *Engine) runJob(c *chat, job run.Detached, options turnOptions) {
 	r.prepare = r.prepareJob
 	r.run.detached.Store(true)
 	r.run.unwatched.Store(!job.Attended)
-	r.start(e.jobs.join(job.Attended), "Queued: as many jobs are running as the settings allow")
+	r.start(e.jobs.join(job.Attended), "Queued behind other jobs")
 }
 
 // LimitJobs applies the cap on running jobs that the settings and a client's environment give.

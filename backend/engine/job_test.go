@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -302,4 +303,52 @@ func TestOneRequestCanStartOnlySoManySubagents(t *testing.T) {
 
 	assert.Len(t, r.agents(), 100)
 	assert.Equal(t, "task summarizer: failed", r.calls(0)[100])
+}
+
+func TestOnlyAnOrderThatIsSetOffSendsWorkToTheBackground(t *testing.T) {
+	r := newRig(t, small)
+	r.ollama.Respond(func(ollamatest.Request) ollamatest.Reply { return saying("Done.") })
+	for text, task := range map[string]string{
+		"Tell how uploads run in the background.": "",
+		"Tell a joke. Do it in the background":    "Tell a joke",
+		"As a job: tell a joke":                   "tell a joke",
+	} {
+		r.newChat(engine.NewChat{})
+		r.ask("@summarizer " + text)
+		child := r.quiet().Runs[1]
+		assert.Equal(t, cmp.Or(task, text), child.Items[0].Message.Text)
+		assert.Equal(t, task != "", child.Job != "", text)
+	}
+}
+
+func TestAMessageToAJobOutlivesTheEngine(t *testing.T) {
+	r := newRig(t, small)
+	gate := ollamatest.NewGate()
+	r.ollama.Queue(ollamatest.Reply{Gate: gate}, saying("Bonjour."))
+	id := r.startJob("@summarizer greet me")
+	<-gate.Reached()
+	require.NoError(t, r.Steer(r.chat, r.snapshot().RunIDs[1], "In French"))
+
+	r.restart()
+
+	r.jobIs(id, "completed")
+	assert.True(t, r.lastRequest().Mentions("In French"))
+}
+
+func TestAResumedLeadGetsTheReportOfASubagentThatWasResumedBeforeIt(t *testing.T) {
+	r := newRig(t)
+	gate := ollamatest.NewGate()
+	r.ollama.Queue(ollamatest.Reply{Gate: gate}, saying("Report."), saying("Hello."))
+	message := r.start("@summarizer one")
+	<-gate.Reached()
+	require.NoError(t, r.Stop(r.chat, r.chat))
+	r.end(message)
+	require.NoError(t, r.Resume(r.chat, r.snapshot().RunIDs[1]))
+	r.quiet()
+
+	require.NoError(t, r.Resume(r.chat, r.chat))
+
+	assert.Equal(t, "Report.", r.end(message).Answer)
+	r.ask("Hi")
+	assert.Zero(t, notifications(r.lastRequest()))
 }

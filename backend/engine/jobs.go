@@ -31,7 +31,7 @@ func (e *Engine) StartJob(id string, message UserMessage) (string, error) {
 			return invalid("%v", err)
 		}
 		detached := run.Detached{Run: child, Collected: message.Collected}
-		if c.idle == nil && !c.held { // the transcript can take the message
+		if c.idle == nil { // the transcript can take the message
 			entries, detached.Turn = append(c.turnThatStarts(child, message.Text, call), entries...), lead.Seq+1
 		}
 		return e.startJob(c, detached, message.options(), entries...)
@@ -47,13 +47,13 @@ func (e *Engine) jobOpening(id string, lead run.Head, message UserMessage) ([]en
 	if !settings.Delegation.Enabled {
 		return nil, run.Call{}, errNoSubagents
 	}
-	ordered, err := e.orderIn(strings.TrimSpace(message.Text), lead.Workspace)
-	if err != nil {
-		return nil, run.Call{}, err
-	}
-	if ordered != nil && message.Agent == "" {
-		entries, err := e.workflowOpening(id, lead, *ordered, message.Attachment)
-		return entries, ordered.call(), err
+	if message.Agent == "" {
+		if ordered, err := e.orderIn(strings.TrimSpace(message.Text), lead.Workspace); err != nil {
+			return nil, run.Call{}, err
+		} else if ordered != nil {
+			entries, err := e.workflowOpening(id, lead, *ordered, message.Attachment)
+			return entries, ordered.call(), err
+		}
 	}
 	definition, given, err := assignee(message, agent.Load(e.options.Home, lead.Workspace, settings))
 	asked := run.Asked{Text: given.Prompt, Attachment: message.Attachment, Images: message.Images}
@@ -80,9 +80,7 @@ func assignee(message UserMessage, registry agent.Registry) (agent.Definition, t
 		name = best.Name
 	}
 	definition, err := registry.Find(cmp.Or(name, agentForAnything))
-	given := taskFor(definition.Name, text).withIsolation()
-	given.InBackground = true
-	return definition, given, err
+	return definition, task{Agent: definition.Name, Prompt: text, InBackground: true}.withIsolation(), err
 }
 
 // turnThatStarts is a whole turn of the lead that does nothing but start a job.

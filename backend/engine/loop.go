@@ -201,16 +201,16 @@ func (r *runner) appendStep(step run.Replied, then ...run.Body) error {
 func (r *runner) hasMail(closing bool) bool {
 	r.chat.mu.Lock()
 	defer r.chat.mu.Unlock()
-	if closing && len(r.run.inbox) == 0 {
-		r.run.inbox = nil
+	waiting := !r.isLead() && len(r.run.Queue) > 0 // the lead's messages are turns of their own
+	if closing && !waiting {
+		r.run.listening = false
 	}
-	return len(r.run.inbox) > 0
+	return waiting
 }
 
 func (r *runner) readMail() error {
 	r.chat.mu.Lock()
-	text := r.run.inbox[0]
-	r.run.inbox = r.run.inbox[1:]
+	message := r.run.Queue[0]
 	r.chat.mu.Unlock()
-	return r.append(run.Noted{Kind: run.Steering, ForModel: "The user adds: " + text, ForUser: text})
+	return r.append(run.Withdrawn{ID: message.ID}, run.Noted{Kind: run.Steering, ForModel: "The user adds: " + message.Text, ForUser: message.Text})
 }

@@ -59,7 +59,7 @@ func (e *Engine) restore(c *chat, logs map[string][]run.Event) {
 	c.force(entries...)
 	for _, job := range c.lead().Jobs {
 		if job.Open {
-			e.runJob(c, job.Detached, turnOptions{})
+			e.runJob(c, run.Detached{Run: job.Run}, turnOptions{}) // nobody is watching it any more
 		}
 	}
 	e.startBriefing(c)
@@ -117,6 +117,16 @@ func (r *runner) allowOnMovedBranch(ctx context.Context, call *run.CallState, pl
 	}
 	return r.authorize(ctx, call, tool.Plan{Effects: recovering, Diff: plan.Diff,
 		Reason: fmt.Sprintf("The checkout has moved from %s to %s since this job last worked on it.", before, now)})
+}
+
+// lastSeenBranch is where the checkout stood for a run that delegates. A lead's subagents go by where it stands now.
+func (r *runner) lastSeenBranch() string {
+	r.chat.mu.Lock()
+	defer r.chat.mu.Unlock()
+	if r.isLead() {
+		return ""
+	}
+	return r.turn().Branch
 }
 
 // branch is where the chat's checkout stands, if a job's call with these effects writes to it.

@@ -90,8 +90,14 @@ func (r *runner) loadChat(ctx context.Context, head run.Head) error {
 	r.connect()
 	r.tools, r.callsTools = r.engine.options.Tools(head.Mode), r.engine.options.CallsTools
 	r.effort, r.sampling = r.settings.Model.Effort, r.settings.Model.Sampling
+	// With other hosts, the work may not need the lead's. So that is neither waited for nor missed until it is needed.
+	own, hasOthers := r.hosting, len(r.settings.HostNames()) > 1
+	if hasOthers && !r.isLead() {
+		r.impatient()
+	}
 	err = r.useModelOn(ctx, "", cmp.Or(head.Model, r.settings.Model.Name), r.settings.Model.ContextWindow)
-	if problem, ok := errors.AsType[*run.Problem](err); ok && problem.Code == run.ModelMissing {
+	r.reached, r.unwatched = own.reached, own.unwatched
+	if err != nil && (problemOf(err).Code == run.ModelMissing || hasOthers && errors.Is(err, llm.ErrUnreachable)) {
 		r.modelMissing, err = err, nil
 	}
 	return err

@@ -32,7 +32,7 @@ func (r *runner) startFor(parent context.Context, call *run.CallState, d delegat
 func (r *runner) start(at *place, whyQueued string) {
 	e, t := r.engine, r.run
 	ctx, stop := context.WithCancelCause(e.life)
-	t.stop, t.done, t.place, t.inbox, t.options = stop, make(chan struct{}), at, []string{}, r.options
+	t.stop, t.done, t.place, t.listening, t.options = stop, make(chan struct{}), at, true, r.options
 	t.retried = make(chan struct{}, 1)
 	if t.live = newLive("queued", whyQueued); at.isReady() {
 		t.live = newLive("preparing", "Getting ready")
@@ -53,7 +53,7 @@ func (r *runner) start(at *place, whyQueued string) {
 			e.options.Feed.Publish(feed.Jobs)
 		}
 		ended := r.work(ctx)
-		for t.detached.Load() && ended.Problem != nil && ended.Problem.Code == run.NotSaved && r.awaitDisk(ctx, ended) {
+		for (t.detached.Load() || r.inJob()) && ended.Problem != nil && ended.Problem.Code == run.NotSaved && r.awaitDisk(ctx, ended) {
 			ended = r.work(ctx)
 		}
 		r.finish(ended)
@@ -75,8 +75,11 @@ func (r *runner) finish(ended run.Ended) {
 	defer c.mu.Unlock()
 	defer close(t.done)
 	t.place.leave()
-	t.inbox = nil
+	t.listening = false
 	switch w := t.waiter; {
+	case w != nil && ended.Problem == errInterrupted: // the parent's call stays open, for whoever resumes it
+		c.force(ending(t, ended)...)
+		t.release()
 	case w != nil:
 		c.force(append(ending(t, ended), entry{w.parent, reportOf(w.call, t.Turn(), ended, w.limits)})...)
 		t.release()

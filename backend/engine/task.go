@@ -45,13 +45,17 @@ func taskOf(r *tracked) task {
 	return task{Agent: r.Agent, Prompt: r.Turn().Text, Model: r.Terms.Model, ProjectPath: r.Terms.ProjectPath, Isolated: r.Terms.Isolated}
 }
 
-// backgroundWish matches an order at either end of a request. In the middle the words are likely its subject.
-var backgroundWish = regexp.MustCompile(`(?i)^(?:in the background|as a (?:background )?job)[,:]?\s+|,?\s+(?:in the background|as a (?:background )?job)[.!]?$`)
+// backgroundWish matches an order that is set off at either end of a request. Elsewhere the words may be its subject, as in
+// "Make the upload run in the background".
+var backgroundWish = regexp.MustCompile(`(?is)^(` + inBackground + `[,:]\s+)|([,.;]\s+(?:(?:do|run) (?:it|this) )?` + inBackground + `[.!]?)$|^run .*(\s` + inBackground + `[.!]?)$`)
+
+const inBackground = `(?:in the background|as a (?:background )?job)`
 
 // taskFor is a delegation in the user's own words.
 func taskFor(name, text string) task {
 	given := task{Agent: name, Prompt: text}
-	if at := backgroundWish.FindStringIndex(intent.MaskQuotes(text)); at != nil {
+	if groups := backgroundWish.FindStringSubmatchIndex(intent.MaskQuotes(text)); groups != nil {
+		at := slices.DeleteFunc(groups[2:], func(index int) bool { return index < 0 })
 		given.Prompt, given.InBackground = text[:at[0]]+text[at[1]:], true
 	}
 	return given

@@ -16,6 +16,7 @@ import (
 	"drover/backend/llm"
 	"drover/backend/run"
 	"drover/backend/workflow"
+	"drover/backend/workspace"
 )
 
 // order is the arguments with which a workflow is run.
@@ -179,7 +180,7 @@ func (e *Engine) workflowOpening(id string, lead run.Head, ordered order, attach
 	}
 	return []entry{
 		{id, run.Opened{Kind: run.Workflow, Agent: named.Name, Title: titleOf(title), Parent: lead.ID, Workspace: lead.Workspace}},
-		{id, run.Asked{ID: newID(), Text: strings.Join(append([]string{named.Name}, asked...), "\n"), Attachment: attachment}},
+		{id, run.Asked{ID: newID(), Text: strings.Join(append([]string{named.Name}, asked...), "\n"), Attachment: attachment, Branch: workspace.Branch(lead.Workspace)}},
 		{id, plan}, {id, steps},
 	}, nil
 }

@@ -107,6 +107,35 @@ func TestAGateShowsThePromptAndAWorkflowJobOutlivesTheEngine(t *testing.T) {
 	assert.Equal(t, "JOIN LEFT TEA + RIGHT TEA", r.jobIs(id, "completed").Report)
 }
 
+func TestAWorkflowJobGoesOnInsideTheStepThatAQuitCutOff(t *testing.T) {
+	r := newRig(t)
+	r.diamond("")
+	gate := ollamatest.NewGate()
+	r.ollama.Queue(saying("a"), saying("b"), ollamatest.Reply{Gate: gate}, saying("Joined."), saying("Noted."))
+	id := r.startJob("/diamond tea")
+	<-gate.Reached()
+
+	r.restart()
+
+	assert.Equal(t, "Joined.", r.jobIs(id, "completed").Report)
+}
+
+func TestAStepThatWasDeniedHoldsTheRestAndAsksAgainWhenRetried(t *testing.T) {
+	r := newRig(t)
+	r.newChat(engine.NewChat{Mode: "ask"})
+	r.write(".drover/workflows/w.yaml", "name: w\nsteps:\n- {id: a, subagent: implementer, prompt: go}\n- {id: b, subagent: summarizer, prompt: go, depends_on: a}\n")
+	r.ollama.Queue(creating("a"), saying("I could not."), saying("Written."), saying("Fine."))
+	message := r.start("/w")
+	r.decide(r.approvals(1)[0], "deny", "")
+	r.end(message)
+	require.Equal(t, "failed held", graph(r.snapshot()))
+
+	require.NoError(t, r.RetryStep(r.chat, r.snapshot().RunIDs[1], "a"))
+
+	r.decide(r.approvals(1)[0], "once", "")
+	assert.Equal(t, "ok ok", graph(r.quiet()))
+}
+
 func TestAStepEndsAtItsTimeout(t *testing.T) {
 	r := newRig(t)
 	r.diamond("timeout: 0.05")

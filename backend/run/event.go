@@ -95,7 +95,7 @@ type Asked struct {
 	Branch string `json:"branch,omitempty"`
 }
 
-// Queued holds a message until the lead is free.
+// Queued holds a message until its run is ready for it.
 type Queued struct {
 	Message Asked `json:"message"`
 }

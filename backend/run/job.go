@@ -99,9 +99,10 @@ func (s *State) abandonJobs(from int) {
 }
 
 func (Resumed) apply(s *State, _ Event) {
+	retriesAll := s.Kind != "" || s.Turn().End.Status == Denied // no model would make such a call again
 	s.reopen(func(call *CallState) bool {
 		report := call.Result.Report
-		return call.Result.Outcome == CallInterrupted || report != nil && report.Status.IsResumable() || s.Turn().Plan != nil && !call.Succeeded()
+		return call.Result.Outcome == CallInterrupted || report != nil && report.Status.IsResumable() || retriesAll && !call.Succeeded()
 	})
 }
 

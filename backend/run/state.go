@@ -199,6 +199,9 @@ func (b CallStarted) apply(s *State, e Event) {
 func (b CallFinished) apply(s *State, e Event) {
 	call := s.touchCall(b.Call)
 	call.Result, call.EndedAt = &b, e.At
+	if b.Report != nil { // it needs no notification
+		s.Undelivered = slices.DeleteFunc(s.Undelivered, func(result JobResult) bool { return result.Run == call.Run })
+	}
 	s.Turn().Branch = cmp.Or(b.Branch, s.Turn().Branch)
 }
 
