@@ -15,7 +15,9 @@ var (
 	// saysChange adds to the orders that intent knows the verbs that describe a job, in any form.
 	saysChange = regexp.MustCompile(`(?i)(^|[,;] |\b(and|then|to|that) )(add|appl[iy]|chang|clean|convert|correct|delet|document|edit|fix|format|` +
 		`implement|improv|insert|keep|maintain|migrat|modif|optimi[sz]|refactor|remov|renam|repair|replac|resolv|rewrit|simplif|translat|updat|upgrad|writ)`)
-	saysRun = regexp.MustCompile(`(?i)^(then )?(run|execute) `)
+	// inMessage marks work on text that comes with the request, which needs no file.
+	inMessage = regexp.MustCompile(`(?i)\bpast(e[sd]?|ing)\b|\b(I|you|the user) (type|send|give)s?\b`)
+	saysRun   = regexp.MustCompile(`(?i)^(then )?(run|execute) `)
 )
 
 // doubt holds a small model's labels against its own English. Such a model translates better than it labels: it takes
@@ -27,6 +29,8 @@ func doubt(parts []part) (checked, doubted []part) {
 		onlyAsks := request.Has(intent.Question) &&
 			!slices.ContainsFunc(request, func(c intent.Clause) bool { return c.Kind != intent.Question && c.Kind != intent.Prohibition })
 		switch {
+		case (p.Takes == "edit" || p.Takes == "create") && inMessage.MatchString(p.Part) && !namesPlace.MatchString(p.Part):
+			doubted, p.Takes = append(doubted, p), "talk"
 		case p.Takes == "edit" && (onlyAsks || !request.Changes() && !saysChange.MatchString(p.Part)):
 			doubted, p.Takes = append(doubted, p), "read"
 		case (p.Takes == "no run" || p.Takes == "no web") && !saysNo.MatchString(p.Part):

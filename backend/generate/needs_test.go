@@ -49,6 +49,8 @@ func TestASmallModelsLabelsAreHeldAgainstItsEnglish(t *testing.T) {
 		{"find typos and fix them", "edit"}:                   "read glob grep edit",
 		{"keep the README current", "edit"}:                   "read glob grep edit",
 		{"check pom.xml for newer releases", "web"}:           "read glob grep web_search fetch_url",
+		{"correct the text that I send", "edit"}:              "-edit",
+		{"correct the file that I send", "edit"}:              "read glob grep edit",
 		{"rewrite my sentence", "talk"}:                       "",
 	} {
 		checked, doubted := doubt([]part{p})
