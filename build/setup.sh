@@ -141,6 +141,12 @@ tests_peers() {
     say "Installing gopls 0.23.0 into $tools/gopls"
     GOBIN=$tools/gopls/bin go install golang.org/x/tools/gopls@v0.23.0
   fi
+  if [[ ! -f $tools/opencode/1.19.5 ]]; then
+    say "Installing OpenCode 1.19.5 (409 MB) into $tools/opencode"
+    npm install --prefix "$tools/opencode" --ignore-scripts --no-audit --no-fund opencode-ai@1.19.5 >&2 ||
+      fail "It could not be installed. Check the connection, then try again."
+    touch "$tools/opencode/1.19.5"
+  fi
 }
 
 # The tests start these through npx and uvx, with no network.

@@ -125,7 +125,7 @@ func (c *chat) addCalls(d *deed, turn *run.Turn) {
 		result := call.Result
 		c.addChanges(d, call.ID, call.EndedAt, result.Changes)
 		reason := result.Uncovered
-		if call.Tool == "bash" && result.Outcome == run.CallInterrupted && result.Ran && result.Summary != "stopped" {
+		if (call.Tool == "bash" || call.Tool == run.ExternalTool) && result.Outcome == run.CallInterrupted && result.Ran && result.Summary != "stopped" {
 			reason = "Undo does not cover it, because the run ended before its changes were recorded."
 		}
 		if reason != "" {

@@ -105,7 +105,7 @@ func (m UserMessage) check() error {
 
 // checkNames refuses an agent or a tool that does not exist, which would otherwise pass for text or allow nothing.
 func (e *Engine) checkNames(message UserMessage, c *chat) error {
-	tools := append(setup{tools: e.options.Tools(policy.Auto)}.toolNames(), run.TaskTool, run.BatchTool)
+	tools := append(setup{tools: e.options.Tools(policy.Auto)}.toolNames(), run.TaskTool, run.BatchTool, run.ExternalTool, run.TrustExternal)
 	for _, name := range message.Allow {
 		if !slices.Contains(tools, name) && !strings.HasPrefix(name, mcpconfig.Prefix) && !strings.HasPrefix(name, mcpconfig.Trust) {
 			return invalid("There is no tool called %q to allow. The tools are %s.", name, strings.Join(tools, ", "))

@@ -90,8 +90,8 @@ func (r *runner) loadChat(ctx context.Context, head run.Head) error {
 	r.connect()
 	r.tools, r.callsTools = r.engine.options.Tools(head.Mode), r.engine.options.CallsTools
 	r.effort, r.sampling = r.settings.Model.Effort, r.settings.Model.Sampling
-	// With other hosts, the work may not need the lead's. So that is neither waited for nor missed until it is needed.
-	own, hasOthers := r.hosting, len(r.settings.HostNames()) > 1
+	// With other hosts or an external agent, the work may not need the lead's. So that is neither waited for nor missed until it is needed.
+	own, hasOthers := r.hosting, len(r.settings.HostNames()) > 1 || r.goesToExternal()
 	if hasOthers && !r.isLead() {
 		r.impatient()
 	}

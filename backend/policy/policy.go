@@ -46,6 +46,10 @@ const (
 	OtherMCP   Kind = "other-mcp"
 	// ProjectProgram starts or contacts what a project's own files name. Its target changes whenever the entry does.
 	ProjectProgram Kind = "project-program"
+	// ExternalAgent starts a program that does an agent's work outside the sandbox. ExternalCall is what one asks
+	// leave for, where no other kind fits.
+	ExternalAgent Kind = "external-agent"
+	ExternalCall  Kind = "external-call"
 	// Web searches, or fetches an address that came from the user, a result or a fetched page.
 	Web Kind = "web"
 	// ComposedFetch fetches an address that the model made up, which could carry what it has read.

@@ -9,6 +9,7 @@ import (
 func TestTheRightsTable(t *testing.T) {
 	const no, ask, yes = Deny, NeedsApproval, Allow
 	want := map[Kind][3]Verdict{
+		ExternalAgent: {Deny, NeedsApproval, Allow}, ExternalCall: {Deny, NeedsApproval, NeedsApproval},
 		Read: {yes, yes, yes}, PrivateRead: {ask, ask, ask}, Edit: {no, ask, yes},
 		Command: {yes, yes, yes}, WritingCommand: {no, ask, yes}, DestructiveCommand: {no, ask, ask},
 		NetworkCommand: {no, ask, ask}, UnconfinedCommand: {no, ask, ask}, ProtectedChange: {no, ask, ask},

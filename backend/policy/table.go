@@ -32,6 +32,8 @@ var table = map[Kind]row{
 	ReadingMCP:         {Allow, Allow, Allow, sameTarget, "call an MCP tool that only reads", "this tool"},
 	OtherMCP:           {Deny, NeedsApproval, NeedsApproval, sameTarget, "call an MCP tool that may change something", "this tool"},
 	ProjectProgram:     {NeedsApproval, NeedsApproval, NeedsApproval, sameTarget, "start or contact what this project's own files name", "this entry"},
+	ExternalAgent:      {Deny, NeedsApproval, Allow, sameTarget, "start an external agent, which the sandbox does not bind", "this external agent"},
+	ExternalCall:       {Deny, NeedsApproval, NeedsApproval, thisCall, "let an external agent make a call that Drover cannot judge", ""},
 	Web:                {NeedsApproval, NeedsApproval, NeedsApproval, anyTarget, "search or read the web", "the web"},
 	ComposedFetch:      {NeedsApproval, NeedsApproval, NeedsApproval, sameTarget, "fetch an address that the model composed", "this address"},
 	PrivateFetch:       {NeedsApproval, NeedsApproval, NeedsApproval, sameTarget, "connect to this machine or its local network", "this host"},

@@ -231,6 +231,8 @@ type CallFinished struct {
 	Page    *tool.Page         `json:"page,omitempty"`
 	Fetched []string           `json:"fetched,omitempty"`
 	Links   []string           `json:"links,omitempty"`
+	// Diff is what an external agent says that the call changed. It is for reading.
+	Diff string `json:"diff,omitempty"`
 	// Ran is set on a call that had its effects although it did not succeed, such as a command that exited with 1.
 	Ran bool `json:"ran,omitempty"`
 	// Needs lists the tools that were denied for want of anyone to ask, and that --allow would have let run.

@@ -24,10 +24,11 @@ const (
 	HitLimit     ProblemCode = "limit"
 	Interrupted  ProblemCode = "interrupted"
 	NotSaved     ProblemCode = "not_saved"
+	ExternalDown ProblemCode = "external"
 	Other        ProblemCode = "other"
 )
 
 // NeedsUser reports whether no model could work around the problem.
 func (p *Problem) NeedsUser() bool {
-	return p != nil && (p.Code == HostDown || p.Code == NoModel || p.Code == ModelMissing || p.Code == BadSettings)
+	return p != nil && (p.Code == HostDown || p.Code == NoModel || p.Code == ModelMissing || p.Code == BadSettings || p.Code == ExternalDown)
 }

@@ -23,12 +23,14 @@ type Receipt struct {
 	// Served counts MCP calls, and ServedChanges those of them that are not marked as reading.
 	Served        int `json:"served,omitempty"`
 	ServedChanges int `json:"served_changes,omitempty"`
+	// External counts the external agents that ran, which need not report all that they do.
+	External int `json:"external,omitempty"`
 }
 
 func (r *Receipt) add(other Receipt) {
 	r.Read, r.Changed = appendNew(r.Read, other.Read...), appendNew(r.Changed, other.Changed...)
 	r.Fetched, r.Isolated = appendNew(r.Fetched, other.Fetched...), appendNew(r.Isolated, other.Isolated...)
-	r.Doubtful = appendNew(r.Doubtful, other.Doubtful...)
+	r.Doubtful, r.External = appendNew(r.Doubtful, other.Doubtful...), r.External+other.External
 	r.Served, r.ServedChanges = r.Served+other.Served, r.ServedChanges+other.ServedChanges
 	r.Searches, r.Commands, r.Denied = r.Searches+other.Searches, append(r.Commands, other.Commands...), r.Denied+other.Denied
 }
@@ -50,6 +52,8 @@ func (t *Turn) Receipt() Receipt {
 			if slices.ContainsFunc(call.Effects, func(effect policy.Effect) bool { return effect.Kind == policy.OtherMCP }) {
 				receipt.ServedChanges++
 			}
+		case call.Tool == ExternalTool && call.Started:
+			receipt.External++
 		case !call.Succeeded():
 		case call.Tool == "read":
 			receipt.Read = appendNew(receipt.Read, call.Subject)
@@ -83,6 +87,7 @@ func (r Receipt) String() string {
 			parts = append(parts, fmt.Sprintf("%s%d %s", prefix, count, many))
 		}
 	}
+	add(r.External, "ran ", "external agent", "external agents")
 	add(len(r.Read), "read ", "file", "files")
 	add(len(r.Fetched), "read ", "page", "pages")
 	add(r.Searches, "", "search", "searches")
@@ -102,7 +107,7 @@ func (r Receipt) String() string {
 	case len(parts) > looked:
 	case looked == 0:
 		parts = append(parts, "read nothing", "changed nothing")
-	case r.ServedChanges > 0:
+	case r.ServedChanges > 0 || r.External > 0:
 		parts = append(parts, "changes unknown")
 	case len(r.Commands) > 0:
 		parts = append(parts, "no edits")

@@ -173,7 +173,7 @@ func (t *Turn) setback() *CallState {
 			// Reading a file does not make up for a change to it, and Drover's own delegations are separate parts.
 			isRedo := call.Result.Page == nil && (call.Tool != TaskTool || call.Origin == ByModel)
 			done[call.Subject] = done[call.Subject] || isRedo && call.Succeeded()
-			changedLater = changedLater || len(call.Result.Changes) > 0 || call.Run != "" && call.Succeeded()
+			changedLater = changedLater || len(call.Result.Changes) > 0 || (call.Run != "" || call.Tool == "edit") && call.Succeeded()
 		}
 	}
 	return nil

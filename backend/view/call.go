@@ -29,6 +29,8 @@ var verbs = map[string]struct{ wants, doing, done string }{
 	"knowledge_ingest": {"index", "Index", "Indexed"},
 	"add_model":        {"add the model", "Add the model", "Added the model"},
 	run.WorkflowTool:   {"run the workflow", "Run the workflow", "Ran the workflow"},
+	run.ExternalTool:   {"start", "Run", "Ran"},
+	run.TrustExternal:  {wants: "use this project's entry for"},
 	run.TaskTool:       {"delegate to", "Delegate to", "Delegated to"},
 }
 
@@ -53,7 +55,7 @@ func callOf(call *run.CallState) *Call {
 		shown.Status = "running"
 	}
 	if result := call.Result; result != nil {
-		shown.Status, shown.Summary, shown.Output = string(result.Outcome), result.Summary, result.Text
+		shown.Status, shown.Summary, shown.Output, shown.Diff = string(result.Outcome), result.Summary, result.Text, result.Diff
 		if call.Succeeded() || result.Ran {
 			shown.Verb = cmp.Or(verbs[call.Tool].done, otherName(call.Tool))
 		}

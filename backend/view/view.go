@@ -144,7 +144,7 @@ type End struct {
 
 // Problem is why a turn did not complete. Message says what to do next.
 type Problem struct {
-	Code    string `json:"code" enum:"host_down,no_model,model_missing,settings,context,limit,interrupted,not_saved,other"`
+	Code    string `json:"code" enum:"host_down,no_model,model_missing,settings,context,limit,interrupted,not_saved,external,other"`
 	Message string `json:"message"`
 	Model   string `json:"model,omitempty" doc:"The missing model."`
 	Agent   string `json:"agent,omitempty" doc:"The subagent that needs it. The lead's model can stand in."`
