@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"drover/backend/mcpconfig"
 	"drover/backend/policy"
 	"drover/backend/prompt"
 	"drover/backend/run"
@@ -17,6 +18,9 @@ import (
 
 // maxLiveOutput is how much of a running call's output a pane shows, from the end.
 const maxLiveOutput = 16 << 10
+
+// smallServedLimit is the most bytes of an MCP result that a small model gets. It reads more slowly and no better.
+const smallServedLimit = 2400
 
 // performCalls makes the next call of the latest step, or the next delegations, which run side by side.
 func (r *runner) performCalls(ctx context.Context) error {
@@ -30,6 +34,9 @@ func (r *runner) performCalls(ctx context.Context) error {
 	}
 	if r.isLead() && r.delegates() && calls[0].Tool == run.WorkflowTool {
 		return r.callWorkflow(ctx, calls[0], limit)
+	}
+	if r.turn().Guided && r.isSmall() && strings.HasPrefix(calls[0].Tool, mcpconfig.Prefix) {
+		limit = min(limit, smallServedLimit)
 	}
 	return r.performCall(ctx, calls[0], limit)
 }

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -31,7 +32,7 @@ func TestGrantsAndAllowAnswerAnAskButNeverANoOrAProtectedChange(t *testing.T) {
 	for kind, row := range table {
 		for _, mode := range []Mode{ReadOnly, Ask, Auto} {
 			want := row.verdict(mode)
-			if want == NeedsApproval && kind != ProtectedChange && kind != Recover && kind != Gate {
+			if want == NeedsApproval && !slices.Contains([]Kind{ProtectedChange, Recover, Gate, ExternalCall}, kind) {
 				want = Allow
 			}
 			effects := []Effect{{kind, "x"}}
