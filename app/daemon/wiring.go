@@ -7,6 +7,7 @@ import (
 
 	"drover/app/api"
 	"drover/app/notify"
+	"drover/backend/acp"
 	"drover/backend/agentfile"
 	"drover/backend/check"
 	"drover/backend/config"
@@ -43,6 +44,7 @@ func assemble(ctx context.Context, home string) (*parts, error) {
 		Errands:    []tool.Tool{manager.Errand()},
 		Notify:     notify.Send,
 		Servers:    servers,
+		Externals:  acp.Find,
 		CallsTools: checked.CallsTools,
 	})
 	if err != nil {

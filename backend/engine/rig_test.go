@@ -12,6 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"drover/backend/acp"
 	"drover/backend/config"
 	"drover/backend/engine"
 	"drover/backend/feed"
@@ -65,7 +66,7 @@ func (r *rig) open() {
 	r.feed = feed.New()
 	var err error
 	r.Engine, err = engine.Open(engine.Options{
-		Home: r.home, Feed: r.feed, Servers: r.servers,
+		Home: r.home, Feed: r.feed, Servers: r.servers, Externals: acp.Find,
 		Host: func(settings config.Settings, _ []string) llm.Host {
 			return ollama.New(cmp.Or(settings.Model.BaseURL, r.ollama.URL))
 		},

@@ -6,3 +6,6 @@ const (
 	ExternalTool  = "external_agent"
 	TrustExternal = "trust_external_agent"
 )
+
+// ExternalCall stands for a tool of an external agent's that is like none of Drover's.
+const ExternalCall = "external_call"
