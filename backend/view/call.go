@@ -31,6 +31,9 @@ var verbs = map[string]struct{ wants, doing, done string }{
 	run.WorkflowTool:   {"run the workflow", "Run the workflow", "Ran the workflow"},
 	run.ExternalTool:   {"start", "Run", "Ran"},
 	run.TrustExternal:  {wants: "use this project's entry for"},
+	"delete":           {"delete", "Delete", "Deleted"},
+	"move":             {"move", "Move", "Moved"},
+	run.ExternalCall:   {"use", "Use", "Used"},
 	run.TaskTool:       {"delegate to", "Delegate to", "Delegated to"},
 }
 

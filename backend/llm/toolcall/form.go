@@ -29,8 +29,7 @@ func NewListForm(tools []llm.ToolSpec) Form {
 	return Form{
 		Schema: fmt.Appendf(nil, `{"type":"array","maxItems":8,"items":%s}`, anyOf(callSchemas(tools))),
 		Instructions: describe(tools) + `Reply with a JSON list of the calls that the request needs, one for each case that it asks about: ` +
-			`[{"name": TOOL, "arguments": {…}}]. Pass every value that the request states, also for optional parameters. ` +
-			`If no tool does what it asks, reply [].`,
+			`[{"name": TOOL, "arguments": {…}}]. If no tool does what it asks, reply [].`,
 	}
 }
 
