@@ -39,7 +39,12 @@ func (r *runner) admitExternal(context.Context) error {
 
 // preparedExternal is what such a run's pane shows until the program has named its model.
 func (s setup) preparedExternal() run.Prepared {
-	return run.Prepared{Host: s.definition.External.ID, Model: cmp.Or(s.definition.External.Options["model"], s.definition.External.ID)}
+	return preparedFor(s.definition.External.ID, s.definition.External.Options["model"])
+}
+
+// preparedFor labels the run as external, since Drover cannot tell where the program's model runs.
+func preparedFor(program, model string) run.Prepared {
+	return run.Prepared{Host: program + " (external)", Model: cmp.Or(model, "its own model")}
 }
 
 // runExternal takes the turn from its task to its answer. The program's whole stint is one call, which holds the

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 
 	sdk "github.com/coder/acp-go-sdk"
 )
@@ -33,7 +34,7 @@ func init() {
 	if os.Args[2] == "stubborn" {
 		_ = exec.CommandContext(context.Background(), "sleep", "600").Run()
 	}
-	os.Exit(0)
+	syscall.Exit(0) // os.Exit lingers for a second under the race detector
 }
 
 type fakeAgent struct {

@@ -59,7 +59,7 @@ func (s *stint) work(effects []policy.Effect, task string) error {
 	s.mu.Lock()
 	s.watch = watch
 	s.text.Reset() // a greeting is no part of the answer
-	s.log(run.Prepared{Host: s.program.Name(), Model: cmp.Or(session.Model(), s.program.Name())}, run.CallStarted{Call: s.whole.ID, Effects: effects})
+	s.log(preparedFor(s.program.Name(), session.Model()), run.CallStarted{Call: s.whole.ID, Effects: effects})
 	s.mu.Unlock()
 	err = s.converse(session, task)
 	session.Close()

@@ -102,7 +102,7 @@ func TestAnExternalAgentIsToldItsInstructionsOptionsAndEarlierTurns(t *testing.T
 	assert.Equal(t, "map[brain:deep mode:plan] Be brief.\n\nYour task:\ncount these\n\nAttached input:\n```\na b\n```", first)
 	assert.Equal(t, "deep", r.latestRun().Runtime.Model)
 
-	require.NoError(t, r.Steer(r.chat, r.runID(1), "and again"))
+	require.NoError(t, r.Steer(r.chat, r.latestRun().ID, "and again"))
 	second := r.untilRunIs("completed").Report
 	assert.Contains(t, second, "Earlier you were asked:\ncount these")
 	assert.True(t, strings.HasSuffix(second, first+"\n\nYour task:\nand again"), second)
