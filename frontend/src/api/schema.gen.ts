@@ -2489,7 +2489,7 @@ export interface components {
             /** @description The subagent that needs it. The lead's model can stand in. */
             agent?: string;
             /** @enum {string} */
-            code: "host_down" | "no_model" | "model_missing" | "settings" | "context" | "limit" | "interrupted" | "not_saved" | "other";
+            code: "host_down" | "no_model" | "model_missing" | "settings" | "context" | "limit" | "interrupted" | "not_saved" | "external" | "other";
             message: string;
             /** @description The missing model. */
             model?: string;
