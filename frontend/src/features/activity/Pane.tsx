@@ -115,9 +115,7 @@ function RuntimeLine({ run: { runtime, live, step, max_steps, context_used } }: 
       <span title={described} className="truncate">
         {described}
       </span>
-      <span className="mr-auto shrink-0">
-        · turn {turn} of {max_steps}
-      </span>
+      <span className="mr-auto shrink-0">{max_steps > 0 && `· turn ${turn} of ${max_steps}`}</span>
       {runtime.window > 0 && (
         <span
           title={`Context: ${formatTokens(context_used)} of ${formatTokens(runtime.window)} tokens`}
