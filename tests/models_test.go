@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"drover/backend/llm/ollamatest"
+	"drover/backend/view"
 )
 
 func TestModelsAreAddedListedAndRemoved(t *testing.T) {
@@ -46,4 +47,19 @@ func TestCtrlCCancelsADownload(t *testing.T) {
 
 	gate.Release()
 	assert.Equal(t, "[]\n", u.run("models", "--json").stdout)
+}
+
+func TestADownloadIsAJobThatGoesOnAfterAQuit(t *testing.T) {
+	gate := ollamatest.NewGate()
+	u := newUserOf(t, ollamatest.Options{Models: []ollamatest.Model{}, Library: []ollamatest.Model{{Name: "coder:7b", PullGate: gate}}})
+	add := u.command("models", "add", "coder:7b").start()
+	add.await(&add.stderr, "Downloading")
+	require.Zero(t, u.run("quit").code)
+	add.wait()
+	gate.Release()
+
+	jobs := decode[[]view.Job](t, u.run("jobs", "list", "--json").stdout)
+
+	require.Len(t, jobs, 1)
+	assert.Contains(t, u.run("jobs", "wait", jobs[0].ID).stdout, "Added coder:7b.")
 }

@@ -30,11 +30,11 @@ func memoryCommand() *cobra.Command {
 // memoriesAt is the address of the memories of the command's project, or of one of them.
 func memoriesAt(cmd *cobra.Command, query string, id ...string) string {
 	workspace, _ := filepath.Abs(cmd.Flag("dir").Value.String()) // the engine refuses an empty path
-	path := "/api/memories"
+	path := []string{"/api/memories"}
 	for _, part := range id {
-		path += "/" + url.PathEscape(cmp.Or(part, "-")) // an empty one would name them all
+		path = append(path, url.PathEscape(cmp.Or(part, "-"))) // an empty one would name them all
 	}
-	return path + "?" + url.Values{"workspace": {workspace}, "query": {query}}.Encode()
+	return strings.Join(path, "/") + "?" + url.Values{"workspace": {workspace}, "query": {query}}.Encode()
 }
 
 func listMemories(cmd *cobra.Command, engine *client.Client, words []string) error {

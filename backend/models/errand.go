@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"drover/backend/run"
 	"drover/backend/tool"
 )
 
@@ -42,7 +43,10 @@ func (m *Manager) follow(ctx context.Context, source string, environ []string, o
 		cancel()
 		switch {
 		case ctx.Err() != nil:
-			m.Cancel(id)
+			// Cancelling deletes what has arrived, which a job that goes on after a restart still needs.
+			if _, engineStops := errors.AsType[*run.Problem](context.Cause(ctx)); !engineStops {
+				m.Cancel(id)
+			}
 			return tool.Result{}, ctx.Err()
 		case errors.Is(err, context.DeadlineExceeded):
 			if line := m.progressOf(id); line != told {
