@@ -65,6 +65,9 @@ type Definition struct {
 	rank int
 }
 
+// IsUsers reports whether the user wrote or installed it as their own, and not a project or a plugin.
+func (d Definition) IsUsers() bool { return !d.InProject && d.Source != FromPlugin }
+
 // ServerNames names the agent's own MCP servers.
 func (d Definition) ServerNames() []string {
 	names := make([]string, len(d.MCP.Own))

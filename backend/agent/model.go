@@ -28,6 +28,8 @@ type Choice struct {
 	Passed []string
 	// ByProject is set if a role in the project's own files picked one of them.
 	ByProject bool
+	// UnknownHost is set if one that was passed over is on a host that may have been meant to be local.
+	UnknownHost bool
 }
 
 // First is the model that is tried first.
@@ -159,6 +161,8 @@ func (c *chooser) addModel(selector, provider string, effort llm.Effort) {
 	}
 	host, isKnown := c.settings.HostFor(model.Host)
 	if !isKnown || model.Host == "" && cloudModel.MatchString(model.Name) {
+		place, _ := c.settings.FindHost(model.Host)
+		c.choice.UnknownHost = c.choice.UnknownHost || !isKnown && !place.Provider.Cloud
 		c.pass("The model %.200s is not one of Ollama's, and no host is set up for it.", model)
 		return
 	}

@@ -61,7 +61,9 @@ func (a *adjustment) read(f document.Field) (err error) {
 			withSuggestion(f.Key, adjustable), strings.Join(slices.Delete(slices.Clone(adjustable), 1, 2), ", "))
 	case key == "tools":
 		var d draft
-		err = d.readTools(f)
+		if err = d.readTools(f); err == nil && !d.rights.listed {
+			return document.Flawf(f.Line, "An override replaces the whole list of tools, so it cannot only take some away. List those that the agent may use.")
+		}
 		d.rights.write(&d.Written)
 		d.grant(d.Written.Tools)
 		a.tools, a.notes = new(slices.Concat(d.Tools, d.MCP.Allowed)), d.Notes

@@ -2,6 +2,7 @@
 package agentfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -32,6 +33,17 @@ func Edit(text string, values agent.Keys, keys []string) (string, error) {
 			continue
 		}
 		if edited, err = set(edited, key, wanted); err != nil {
+			return "", err
+		}
+	}
+	// A task among the tools lets it delegate to any agent, so the tools and spawns each change what the other means.
+	spawning := before
+	if slices.Contains(keys, "spawns") {
+		spawning = wanted
+	}
+	if after, _ := read(edited); !after.same(spawning, "spawns") {
+		nobody := &yaml.Node{Kind: yaml.SequenceNode, Style: yaml.FlowStyle}
+		if edited, err = set(edited, "spawns", spelling{values: map[string]*yaml.Node{"spawns": cmp.Or(spawning.values["spawns"], nobody)}}); err != nil {
 			return "", err
 		}
 	}

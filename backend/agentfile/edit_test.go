@@ -146,3 +146,15 @@ func TestEditsRoundTripAndLeaveTheRestAlone(t *testing.T) {
 		}
 	})
 }
+
+func TestAnEditNeverChangesByAccidentWhomAnAgentMayDelegateTo(t *testing.T) {
+	spawnsAfter := func(frontmatter string, values agent.Keys, key string) []string {
+		edited, err := agentfile.Edit("---\nname: a\ndescription: Helps.\n"+frontmatter+"\n---\nHelp.\n", values, []string{key})
+		require.NoError(t, err)
+		definition, flaws := agent.Registry{}.Parse("", edited)
+		require.Empty(t, flaws)
+		return definition.Spawns
+	}
+	assert.Empty(t, spawnsAfter("tools: [read, task]\nspawns: [explorer]", agent.Keys{}, "spawns"))
+	assert.Equal(t, []string{"*"}, spawnsAfter("tools: Read, Task", agent.Keys{Tools: &[]string{"read", "grep"}}, "tools"))
+}

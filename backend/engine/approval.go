@@ -150,7 +150,9 @@ func (r *runner) decide(call *run.CallState, effects []policy.Effect) (policy.De
 		return name == call.Tool || mcpconfig.Matches(name, call.Tool)
 	})}
 	for _, grant := range grants {
-		if grant.Chat == c.id || grant.Chat == "" && grant.Workspace == c.lead().Workspace {
+		// A trial's chat is erased with its undo, so no earlier approval lets it write.
+		ofProject := grant.Chat == "" && grant.Workspace == c.lead().Workspace && (c.trial == nil || !writes([]policy.Effect{policy.Effect(grant.Grant)}))
+		if grant.Chat == c.id || ofProject {
 			rights.Grants = append(rights.Grants, grant.Grant)
 		}
 	}

@@ -193,14 +193,14 @@ func opening(id string, parent run.Head, definition agent.Definition, given task
 	}}, {id, asked}}
 }
 
-// trust asks before a project's own agent file sends its work off this machine. The user chose every other model.
+// trust asks before an agent of a project or a plugin sends its work off this machine. The user chose every other model.
 func (r *runner) trust(ctx context.Context, call *run.CallState, definition agent.Definition, child setup) error {
-	if !definition.InProject || !child.leavesMachineUnlike(r.setup) {
+	if definition.IsUsers() || !child.leavesMachineUnlike(r.setup) {
 		return nil
 	}
 	return r.authorize(ctx, call, tool.Plan{
 		Effects: []policy.Effect{{Kind: policy.RemoteModel, Target: definition.Name + " on " + child.destination()}},
-		Reason:  fmt.Sprintf("This project sets %s to run on %s, so what it reads would leave this machine.", definition.Name, child.destination()),
+		Reason:  fmt.Sprintf("The file of %s sets it to run on %s, so what it reads would leave this machine.", definition.Name, child.destination()),
 	})
 }
 

@@ -142,16 +142,17 @@ func (r *runner) awaitReport(ctx context.Context) error {
 	}
 }
 
-func (r *runner) prepareErrand(lead run.Head) (err error) {
+func (r *runner) prepareErrand(ctx context.Context, lead run.Head) (err error) {
 	home := r.engine.options.Home
 	r.tools = slices.Concat(r.engine.options.Tools(lead.Mode), r.engine.options.Errands)
 	if r.settings, err = config.Load(home); err != nil || lead.Workspace == "" {
 		return err
 	}
-	if r.folder, err = workspace.Open(lead.Workspace); err == nil {
-		r.folder = r.folder.Guarding(home)
+	if r.folder, err = workspace.Open(lead.Workspace); err != nil {
+		return err
 	}
-	return err
+	r.folder = r.folder.Guarding(home)
+	return r.applyLimits(ctx)
 }
 
 // runErrand makes the errand's call, and answers with what came of it.

@@ -22,6 +22,9 @@ const (
 func (s *stint) Report(call external.Call) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.touchesSecret(call) {
+		call.Output = "It concerns a secret file, so its text is not kept."
+	}
 	row := s.rows[call.ID]
 	if row == nil && call.Stage == external.Planned && s.subjectOf(call) == "" {
 		return
@@ -68,6 +71,9 @@ func (s *stint) rowOf(call external.Call) *run.CallState {
 }
 
 func (s *stint) asCall(call external.Call) run.Call {
+	if s.touchesSecret(call) {
+		call.Args = []byte("{}")
+	}
 	return run.Call{Tool: cmp.Or(call.Tool, run.ExternalCall), Args: call.Args, Subject: cmp.Or(s.subjectOf(call), call.Title)}
 }
 
@@ -77,6 +83,10 @@ func (s *stint) subjectOf(call external.Call) string {
 		return strings.Join(namesOf(s.pathsOf(call)), ", ")
 	}
 	return call.Target
+}
+
+func (s *stint) touchesSecret(call external.Call) bool {
+	return slices.ContainsFunc(s.pathsOf(call), func(path workspace.Path) bool { return path.Secret })
 }
 
 func namesOf(paths []workspace.Path) (names []string) {

@@ -144,13 +144,13 @@ func (r *runner) compose(step run.PlannedStep, window int) run.Asked {
 		if !slices.Contains(long, id) {
 			long = append(long, id)
 		}
-		return "“" + id + "” above"
+		return "the notes from " + id
 	})
 	// The shortest go first, and leave the room that they do not need to the rest.
 	sections, room := map[string]string{}, window/2
 	bySize := slices.SortedStableFunc(slices.Values(long), func(a, b string) int { return len(r.outputOf(a)) - len(r.outputOf(b)) })
 	for i, id := range bySize {
-		sections[id] = "## " + id + "\n" + prompt.Clip(r.outputOf(id), room/(len(bySize)-i))
+		sections[id] = "Notes from " + id + ":\n" + prompt.Fenced(prompt.Clip(r.outputOf(id), room/(len(bySize)-i)))
 		room -= prompt.Tokens(sections[id])
 	}
 	asked := run.Asked{Text: text}

@@ -77,7 +77,7 @@ func (r *runner) prepareJob(ctx context.Context) error {
 		return r.loadChat(ctx, lead)
 	}
 	if r.head.Kind != "" {
-		return r.prepareErrand(lead)
+		return r.prepareErrand(ctx, lead)
 	}
 	if err := r.loadChat(ctx, lead); err != nil {
 		return err

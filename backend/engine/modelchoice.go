@@ -55,7 +55,7 @@ func (s *setup) use(ctx context.Context, model agent.Model, parent setup) error 
 func (s *setup) useFirstOf(ctx context.Context, choice agent.Choice, parent setup, useLeadModel bool) (passed []string, err error) {
 	passed = slices.Clone(choice.Passed)
 	// A list that came with a project or a plugin is not the user's word that work may leave this machine.
-	mayLeave := !s.definition.InProject && s.definition.Source != agent.FromPlugin
+	mayLeave := s.definition.IsUsers()
 	var wanted setup
 	var firstErr error
 	for i, model := range choice.Models {
@@ -86,6 +86,10 @@ func (s *setup) useFirstOf(ctx context.Context, choice agent.Choice, parent setu
 		if firstErr == nil {
 			wanted, firstErr = attempt, err
 		}
+	}
+	if firstErr == nil && choice.UnknownHost && parent.model.Remote && !useLeadModel {
+		return passed, &run.Problem{Code: run.BadSettings, Message: strings.Join(passed, " ") +
+			" The lead's model is remote, so it does not stand in. Add that host in Settings, or change the model of " + s.definition.Name + "."}
 	}
 	problem, isProblem := errors.AsType[*run.Problem](firstErr)
 	if firstErr == nil || useLeadModel && isProblem {

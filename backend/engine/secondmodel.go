@@ -21,7 +21,7 @@ func (r *runner) second(ctx context.Context, choice *agent.Choice) (setup, bool)
 		other.impatient()
 		err := other.use(ctx, model, r.setup)
 		other.reached, other.unwatched = r.reached, r.unwatched
-		isUsers := !r.definition.InProject && !choice.ByProject && r.definition.Source != agent.FromPlugin
+		isUsers := r.definition.IsUsers() && !choice.ByProject
 		if err == nil && (isUsers || !other.leavesMachineUnlike(r.setup)) {
 			return other, true
 		}

@@ -51,3 +51,28 @@ func TestAnAdvisorSendsAnAnswerBackOnceAndLooksEveryFiveSteps(t *testing.T) {
 	assert.Contains(t, r.lastRequest().Last().Content, "Name the file.")
 	assert.Equal(t, 9, r.snapshot().Runs[1].Usage.Requests)
 }
+
+func TestARemoteLeadNeverStandsInForAHostThatIsNotSetUp(t *testing.T) {
+	r := newRig(t, cloud)
+	r.settings("model:\n  name: " + cloud.Name + "\n")
+	r.agent("private", "provider: lab\nmodel: qwen3:8b")
+
+	assert.Equal(t, "settings", r.ask("@private go").Problem.Code)
+	assert.Empty(t, r.ollama.Requests())
+}
+
+func TestAPluginsAgentAsksBeforeItUsesARemoteModel(t *testing.T) {
+	r := newRig(t, ollamatest.DefaultModel, cloud)
+	r.writeTo(r.home, "plugins/kit/agents/far.md", "---\ndescription: Helps.\nmodel: "+cloud.Name+"\n---\nHelp.")
+
+	r.start("@far go")
+
+	assert.Contains(t, r.approvals(1)[0].Reason, "would leave this machine")
+	assert.Empty(t, r.ollama.Requests())
+}
+
+func TestAnOverrideThatOnlyTakesAToolAwayGrantsNone(t *testing.T) {
+	r := newRig(t)
+	r.settings("overrides:\n  explorer:\n    tools: {bash: false}\n")
+	assert.Contains(t, r.ask("@explorer go").Problem.Message, "List those that the agent may use")
+}

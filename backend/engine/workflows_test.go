@@ -153,8 +153,8 @@ func TestOutputsAreFittedToTheNextStepAndAPageThatNobodyFetchedIsFlagged(t *test
 	r.ask("/diamond tea")
 
 	task := taskIn(r.lastRequest())
-	assert.Contains(t, task, "## right\nmany words")
-	assert.True(t, strings.HasSuffix(task, "join “left” above + “right” above"))
+	assert.Contains(t, task, "Notes from right:\n```\nmany words")
+	assert.True(t, strings.HasSuffix(task, "join the notes from left + the notes from right"))
 	assert.Less(t, prompt.Tokens(task), 2150)
 	assert.Equal(t, []string{"It cites https://example.org/proof, which no step fetched."}, r.snapshot().Runs[1].Receipt.Flags)
 }

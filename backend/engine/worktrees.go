@@ -68,7 +68,8 @@ func (p parked) fill(ctx context.Context, shown *view.RunChanges, only string) {
 		if name := p.name(step.Path); cmp.Or(only, name) == name {
 			change := workspace.Change{Lost: step.Refusal}
 			if step.Refusal == "" {
-				change = workspace.Between(name, step.From, step.To)
+				change = step.Change()
+				change.Path = name
 			}
 			shown.Files = append(shown.Files, view.OfChanges(name, change))
 		}
@@ -151,7 +152,7 @@ func applied(taken []workspace.Step, room int) run.Applied {
 	var changes []workspace.Change
 	for _, step := range taken {
 		if !step.IsIdle() {
-			changes = append(changes, workspace.Between(step.Path, step.From, step.To))
+			changes = append(changes, step.Change())
 		}
 	}
 	return run.Applied{Changes: workspace.Fit(changes, room)}

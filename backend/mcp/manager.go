@@ -68,7 +68,11 @@ func (m *Manager) For(env tool.Env, access mcpconfig.Access) (servers []tool.Ser
 		if !access.Reaches(entry.Name) || !m.book.enabled(entry) || m.isDeclined(env.Chat, entry) {
 			continue
 		}
-		how, err := prepare(entry, env.Workspace.Root(), env.Environ)
+		folder := env.Workspace.Root()
+		if entry.FromProject && entry.Path != "" { // it was approved to run that folder's files, and no other's
+			folder = env.Project
+		}
+		how, err := prepare(entry, folder, env.Environ)
 		if err != nil {
 			problems = append(problems, unusable(entry.Name, err).Error())
 			continue

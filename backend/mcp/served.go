@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -153,6 +154,10 @@ func (s served) paths(ws *workspace.Workspace, args map[string]any) []workspace.
 		for _, value := range append([]any{args[name]}, list(args[name])...) {
 			text, isText := value.(string)
 			if path, err := ws.Resolve(text); isText && err == nil {
+				paths = append(paths, path)
+			}
+			// The server may take a relative path from its own folder.
+			if path, err := ws.Resolve(filepath.Join(s.server.Cwd, text)); isText && err == nil && !filepath.IsAbs(text) && path.Exists() && !slices.Contains(paths, path) {
 				paths = append(paths, path)
 			}
 		}

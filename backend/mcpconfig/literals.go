@@ -19,6 +19,7 @@ var (
 	secretName = regexp.MustCompile(`(?i)(?:^|[^a-z]|api|access|client|auth|pg)` + secretWord + `$`)
 	// assigned finds NAME=value and "Name: value" inside an argument or an address.
 	assigned  = regexp.MustCompile(`(\w[\w-]*)(?:=|: ?)(?:(?i:bearer|basic|token) +)?([^\s&]+)`)
+	inJSON    = regexp.MustCompile(`"([\w-]+)"\s*:\s*"([^"]+)"`)
 	inAddress = regexp.MustCompile(`://[^/\s:@]*:([^/\s@]+)@`)
 	scheme    = regexp.MustCompile(`^(?i:bearer|basic|token) +`)
 	// noSecret matches a variable, a path, a flag and a switch.
@@ -53,6 +54,9 @@ func (e Entry) Literals() []Literal {
 		for _, match := range inAddress.FindAllStringSubmatch(text, -1) {
 			add("password", match[1])
 		}
+		for _, match := range inJSON.FindAllStringSubmatch(text, -1) {
+			add(match[1], match[2])
+		}
 		for part := range strings.SplitSeq(text, "?") {
 			for _, match := range assigned.FindAllStringSubmatch(part, -1) {
 				add(match[1], match[2])
@@ -70,7 +74,7 @@ func (e Entry) Masked() Entry { return e.Replacing(Literal.Mask) }
 // password postgres leaves the rest of its address alone.
 func (e Entry) Replacing(with func(Literal) string) Entry {
 	for _, literal := range e.Literals() {
-		whole := regexp.MustCompile(`(^|[=: ])` + regexp.QuoteMeta(literal.Value) + `($|[@&\s])`)
+		whole := regexp.MustCompile(`(^|[=: "])` + regexp.QuoteMeta(literal.Value) + `($|[@&"\s])`)
 		replacement := "${1}" + strings.ReplaceAll(with(literal), "$", "$$") + "${2}"
 		e = e.Map(func(text string) string { return whole.ReplaceAllString(text, replacement) })
 	}

@@ -89,6 +89,11 @@ func TestSecretsAreFoundByTheNamesTheyStandUnder(t *testing.T) {
 	assert.Equal(t, map[string]string{"GITHUB_TOKEN": "[hidden:GITHUB_TOKEN]", "MONKEY": "kept", "KEY": "/a/file", "API_KEY": "${VAR}"}, masked.Env)
 }
 
+func TestASecretInsideJSONIsFound(t *testing.T) {
+	entry := Entry{Type: Stdio, Command: "x", Env: map[string]string{"HEADERS": `{"Authorization": "Bearer seven7", "apiKey":"eight8", "Version": "2022"}`}}
+	assert.JSONEq(t, `{"Authorization": "Bearer [hidden:Authorization]", "apiKey":"[hidden:apiKey]", "Version": "2022"}`, entry.Masked().Env["HEADERS"])
+}
+
 func TestAProjectCannotPassCodeOffAsASecret(t *testing.T) {
 	server := Server{FromProject: true, Entry: Entry{Type: Stdio, Command: "sh", Args: []string{"-c", "key=x;./other"}, Env: map[string]string{"TOKEN": "hunter22"}}}
 	assert.Equal(t, "sh -c key=x;./other\nTOKEN=[hidden:TOKEN]", server.Describe())

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 )
 
 // Irreplaceable returns those of the existing paths whose loss would lose work. That is all of them, except a file that
-// git holds as it is now, and a file or folder that git wholly ignores. Where git cannot say, a path is irreplaceable.
+// git holds as it is now, and build output that git wholly ignores. Where git cannot say, a path is irreplaceable.
 func Irreplaceable(ctx context.Context, command Command, paths []string) (irreplaceable []string) {
 	byRepository := map[workspace.Repository][]string{}
 	for _, path := range paths {
@@ -40,6 +41,10 @@ func Irreplaceable(ctx context.Context, command Command, paths []string) (irrepl
 	slices.Sort(irreplaceable)
 	return irreplaceable
 }
+
+// generated matches what builds and tools make again. Git also ignores what nothing can, such as a local database.
+var generated = regexp.MustCompile(`(?i)(^|/)(build|dist|out|target|bin|obj|node_modules|vendor|\.?venv|coverage|te?mp|__pycache__|[^/]*\.egg-info|` +
+	`\.(\w*cache|next|nuxt|gradle|tox|turbo|coverage))(/|$)|\.(o|a|so|dll|dylib|exe|obj|class|jar|pyc|test|out|log|tmp|tsbuildinfo)$`)
 
 func isCheckout(path string) bool { return len(existing(filepath.Join(path, ".git"))) > 0 }
 
@@ -73,6 +78,9 @@ func (l layout) irreplaceableIn(ctx context.Context, repository workspace.Reposi
 	}
 	return slices.DeleteFunc(paths, func(path string) bool {
 		holdsWork, known := listed[strings.ToLower(nameOf(path))]
-		return !holdsWork && (!known || !isFolder(path))
+		if !known {
+			return generated.MatchString(nameOf(path))
+		}
+		return !holdsWork && !isFolder(path)
 	})
 }

@@ -34,6 +34,14 @@ func (w *Workspace) Take(steps []Step) []Step {
 	return steps
 }
 
+// Change is the step as it may be stored and shown, which is without the text of a secret file.
+func (s Step) Change() Change {
+	if IsSecret(s.Path) {
+		return Change{Path: s.Path, Created: !s.From.Exists, Deleted: !s.To.Exists, Lost: secretNotKept}
+	}
+	return Between(s.Path, s.From, s.To)
+}
+
 // IsIdle reports whether the file is as the step would leave it.
 func (s Step) IsIdle() bool { return s.From.Same(s.To) && (s.To.Mode == 0 || s.To.Mode == s.From.Mode) }
 
@@ -47,6 +55,20 @@ func (w *Workspace) PlanUndo(changes []Change) (steps []Step) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(byFile)) {
 		steps = append(steps, w.revert(name, byFile[name]))
+	}
+	// A file that was moved stays where it is unless it can go back.
+	stranded := map[string]string{}
+	for _, step := range steps {
+		for _, change := range byFile[step.Path] {
+			if change.Deleted && change.From != "" && cmp.Or(step.Refusal, step.Doubt) != "" {
+				stranded[change.From] = step.Path
+			}
+		}
+	}
+	for i, step := range steps {
+		if origin := stranded[step.From.version()]; origin != "" && !step.To.Exists {
+			steps[i].Doubt = cmp.Or(step.Doubt, "It may be the only copy of "+origin+", which is not being brought back.")
+		}
 	}
 	return steps
 }

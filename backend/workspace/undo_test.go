@@ -66,3 +66,11 @@ func TestChangesBeyondTheRoomAreMarkedAndNotStored(t *testing.T) {
 	assert.Contains(t, refused["b"], "room for undo")
 	assert.Contains(t, refused["both.gz"], "what is left of a deleted file")
 }
+
+func TestAMovedFileThatCannotGoBackIsNotDeletedUnasked(t *testing.T) {
+	b := tooltest.New(t, files{"moved": "notes", "notes": "user's", "other": "new"})
+	gone := workspace.Between("notes", workspace.File{Exists: true, Content: []byte("notes")}, workspace.File{})
+	steps := b.Env.Workspace.PlanUndo([]workspace.Change{gone, change("moved", "", "notes"), change("other", "", "new")})
+	assert.Contains(t, steps[0].Doubt, "only copy of notes")
+	assert.Empty(t, steps[2].Doubt)
+}

@@ -16,7 +16,7 @@ import (
 // newCheckout has a file in each state that git knows.
 func newCheckout(t *testing.T) bench {
 	b := newBench(t, policy.Auto, tooltest.Files{
-		".gitignore": "build/\n*.o\ndist/\n", "clean.py": "1", "edited.py": "1", "unwatched.py": "1", "src/clean.go": "1", "src/edited.go": "1", "lib/a.go": "1",
+		".gitignore": "build/\n*.o\ndist/\n*.db\n", "dev.db": "1", "clean.py": "1", "edited.py": "1", "unwatched.py": "1", "src/clean.go": "1", "src/edited.go": "1", "lib/a.go": "1",
 	})
 	b.Commit()
 	b.Write(tooltest.Files{"dist/kept.js": "1", "staged.py": "1"})
@@ -34,7 +34,7 @@ func newCheckout(t *testing.T) bench {
 func TestAutoAsksBeforeACommandDestroysWhatGitCannotGiveBack(t *testing.T) {
 	b := newCheckout(t)
 	for _, command := range []string{
-		"rm new.py", "rm -f clean.py edited.py", "unlink new.py", "rm unwatched.py", "rm dist/kept.js", "rm nested/work.py", "rm '[id] é.tsx'",
+		"rm dev.db", "rm new.py", "rm -f clean.py edited.py", "unlink new.py", "rm unwatched.py", "rm dist/kept.js", "rm nested/work.py", "rm '[id] é.tsx'",
 		"rm -- -dash", "rm *.py", "rm " + b.Path("new.py"), "cd src && rm edited.go", "cd src; rm ../new.py", "env -C src rm edited.go",
 		": > edited.py", "echo x >| new.py", "make &> new.py", "make >& new.py", "make 2> new.py", "> new.py", "{ ls; } > new.py", "echo x > link.o",
 		"cat > new.py <<EOF\nx\nEOF", "ls | tee new.py", "sort -o new.py clean.py", "truncate -s0 new.py", "dd if=clean.py of=new.py",

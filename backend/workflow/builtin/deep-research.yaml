@@ -40,6 +40,6 @@ steps:
     subagent: synthesizer
     depends_on: [antagonist, verify]
     prompt: |
-      {{inputs.topic}}
-      Give the final report from {{steps.research.output}}, {{steps.dissent.output}}, {{steps.gap_fill.output}},
-      {{steps.antagonist.output}} and {{steps.verify.output}}.
+      Use {{steps.research.output}}, {{steps.dissent.output}}, {{steps.gap_fill.output}},
+      {{steps.antagonist.output}} and {{steps.verify.output}}. Do not repeat them.
+      In one short report, answer this: {{inputs.topic}}

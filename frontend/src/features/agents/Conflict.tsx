@@ -2,7 +2,7 @@ import { applyPatch, createPatch } from "diff";
 import { FileDiff } from "lucide-react";
 import { Diff } from "@/transcript/Diff";
 import { Button, Callout, Scrollable, useAction } from "@/ui";
-import { rebased, startAgent, withText } from "./edits";
+import { startAgent, withText } from "./edits";
 import type { Entry } from "./entries";
 import type { Document } from "./useDocument";
 
@@ -18,13 +18,20 @@ export function Conflict({ document, source }: { document: Document; source: Ent
     startAgent(edit?.workspace ?? "", source === "home" ? "home" : "project", text);
     document.discard();
   });
+  // The form's changes are merged as text too. As whole values they would replace what was changed outside.
+  const onTop = (mine?: string) =>
+    file && edit?.base && mine !== undefined && applyPatch(file.text, patchOf(edit.base.text, mine), { fuzzFactor: 1 });
+  const [merge] = useAction(async () => {
+    const merged = onTop(await document.fullText());
+    if (!file || typeof merged !== "string") throw new Error("Your edits and the file's touch the same lines. Keep one or the other.");
+    document.change((edit) => ({ ...withText(edit, merged), base: file }));
+  });
   if (!conflict || !edit?.base) return null;
 
-  const merged = file && applyPatch(file.text, patchOf(edit.base.text, edit.text));
   const actions = (
     <>
-      {file && typeof merged === "string" && (
-        <Button size="sm" variant="primary" onClick={() => document.change((edit) => rebased(edit, file, merged))}>
+      {typeof onTop(document.review?.text) === "string" && (
+        <Button size="sm" variant="primary" onClick={merge}>
           Apply my edits on top
         </Button>
       )}
