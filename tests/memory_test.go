@@ -159,3 +159,19 @@ func TestAChatIsFoundAndExported(t *testing.T) {
 	assert.Equal(t, "[]\n", u.run("chats", "search", "--json", "nothing").stdout)
 	assert.Regexp(t, "(?s)^# What guards us\\?.*> - Read `auth/jwt.py`.*> It is verify\\.", u.run("chats", "export", chat).stdout)
 }
+
+func TestIngestLeavesOutWhatTheProjectsSettingsIgnore(t *testing.T) {
+	u := newTracedUser(t)
+	u.write("project/.proxyai/settings.json", `{"ignore":["docs/private/"]}`)
+	u.write("project/docs/open.md", "Anyone may read this.\n")
+	u.write("project/docs/private/pay.md", "Nobody may read this.\n")
+	u.ollama.Queue(ollamatest.Calling("knowledge_ingest", `{"source":"docs"}`))
+	u.ollama.Respond(func(ollamatest.Request) ollamatest.Reply { return ollamatest.Saying("Done.") })
+
+	require.Zero(t, u.run("run", "Learn the docs").code)
+	u.awaitJobs()
+
+	listed := u.run("memory", "list", "--json").stdout
+	assert.Contains(t, listed, "open.md")
+	assert.NotContains(t, listed, "pay.md")
+}

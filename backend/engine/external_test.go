@@ -282,3 +282,14 @@ func TestWhatGoesWrongWithAnExternalAgentSaysWhatToDo(t *testing.T) {
 func TestABurstOfTextFromAnExternalAgentIsKeptWhole(t *testing.T) {
 	assert.Len(t, externalRig(t).ask("@outsider go\nact flood").Answer, 5000)
 }
+
+func TestAnExternalAgentsCallOnASecretFileIsLoggedWithoutItsArguments(t *testing.T) {
+	r := externalRig(t)
+	message := r.start("@outsider go\nact ask read:path:.env")
+	r.decide(r.approvals(1)[0], "once", "")
+	r.end(message)
+
+	at := slices.IndexFunc(r.latestRun().Items, func(item view.Item) bool { return item.Call != nil && item.Call.Subject == ".env" })
+	require.GreaterOrEqual(t, at, 0)
+	assert.Empty(t, r.latestRun().Items[at].Call.Arguments)
+}

@@ -126,3 +126,17 @@ func TestAPreviewCountsTheSkillsThatAreLoadedAtTheStart(t *testing.T) {
 	assert.Equal(t, "Loaded skills", last.Name)
 	assert.Greater(t, last.Tokens, 500)
 }
+
+func TestATrialAsksBeforeAnEditThatTheProjectAlwaysAllows(t *testing.T) {
+	r := newRig(t)
+	r.newChat(engine.NewChat{Mode: "ask"})
+	r.ollama.Queue(creating("a"), saying("Written."), creating("b"))
+	message := r.start("@implementer go")
+	r.decide(r.approvals(1)[0], "project", "")
+	r.end(message)
+
+	r.startTrial("tools: write", false)
+	r.send(engine.UserMessage{Text: "go", Agent: "auditor"})
+
+	assert.Equal(t, "out/b", r.approvals(1)[0].Subject)
+}

@@ -158,3 +158,16 @@ func TestOutputsAreFittedToTheNextStepAndAPageThatNobodyFetchedIsFlagged(t *test
 	assert.Less(t, prompt.Tokens(task), 2150)
 	assert.Equal(t, []string{"It cites https://example.org/proof, which no step fetched."}, r.snapshot().Runs[1].Receipt.Flags)
 }
+
+func TestAWorkflowJobAsksBeforeItWritesOnABranchThatMovedBetweenItsSteps(t *testing.T) {
+	r := newRig(t)
+	r.write(".git/HEAD", "ref: refs/heads/main\n")
+	r.write(".drover/workflows/w.yaml", "name: w\nsteps:\n- {id: a, subagent: implementer, prompt: go, gate: human}\n")
+	r.ollama.Queue(creating("a"))
+	gate := r.jobIs(r.startJob("/w"), "needs_you").Approvals[0]
+
+	r.write(".git/HEAD", "ref: refs/heads/other\n")
+	r.decide(gate, "once", "")
+
+	assert.Contains(t, r.approvals(1)[0].Reason, "moved from main to other")
+}
