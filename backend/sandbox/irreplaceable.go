@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -42,10 +41,6 @@ func Irreplaceable(ctx context.Context, command Command, paths []string) (irrepl
 	return irreplaceable
 }
 
-// generated matches what builds and tools make again. Git also ignores what nothing can, such as a local database.
-var generated = regexp.MustCompile(`(?i)(^|/)(build|dist|out|target|bin|obj|node_modules|vendor|\.?venv|coverage|te?mp|__pycache__|[^/]*\.egg-info|` +
-	`\.(\w*cache|next|nuxt|gradle|tox|turbo|coverage))(/|$)|\.(o|a|so|dll|dylib|exe|obj|class|jar|pyc|test|out|log|tmp|tsbuildinfo)$`)
-
 func isCheckout(path string) bool { return len(existing(filepath.Join(path, ".git"))) > 0 }
 
 // irreplaceableIn ignores letter case, as the disk may.
@@ -79,7 +74,7 @@ func (l layout) irreplaceableIn(ctx context.Context, repository workspace.Reposi
 	return slices.DeleteFunc(paths, func(path string) bool {
 		holdsWork, known := listed[strings.ToLower(nameOf(path))]
 		if !known {
-			return generated.MatchString(nameOf(path))
+			return workspace.IsGenerated(nameOf(path))
 		}
 		return !holdsWork && !isFolder(path)
 	})

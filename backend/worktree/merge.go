@@ -34,23 +34,25 @@ func (t *Worktree) inOrigin(names []string) (inside []string) {
 // Settle makes the files, as they are in the worktree now, part of the base. They then no longer count as changed.
 func (t *Worktree) Settle(ctx context.Context, names []string) error {
 	var input strings.Builder
-	for _, name := range names {
+	for _, name := range slices.Sorted(slices.Values(names)) { // a file goes before the folder that took its place
 		input.WriteString(t.prefix() + name + "\x00")
 	}
 	_, err := t.base().Run(ctx, input.String(), "update-index", "--add", "--remove", "--replace", "-z", "--stdin")
 	return err
 }
 
-// Pending lists what has changed in the worktree, each as a step from the base, by paths relative to Origin. Files that
-// git ignores count only if they are among those named.
+// Pending lists what has changed in the worktree, each as a step from the base, by paths relative to Origin. Build output
+// that git ignores counts only if it is among those named.
 func (t *Worktree) Pending(ctx context.Context, named []string) (steps []workspace.Step, err error) {
 	folder, err := workspace.Open(t.Counterpart(t.Origin))
 	if err != nil {
 		return nil, err
 	}
 	listed, listErr := listFiles(ctx, t.base(), "--modified")
+	ignored, ignoredErr := t.base().List(ctx, "--others", "--ignored", "--exclude-standard")
+	listed = append(listed, slices.DeleteFunc(ignored, workspace.IsGenerated)...)
 	index, err := t.base().Index(ctx)
-	if err = cmp.Or(listErr, err); err != nil {
+	if err = cmp.Or(listErr, ignoredErr, err); err != nil {
 		return nil, fmt.Errorf("The worktree in %s cannot be read: %w.", folder.Root(), err)
 	}
 	names := slices.Compact(slices.Sorted(slices.Values(append(t.inOrigin(slices.DeleteFunc(listed, t.isDependency)), named...))))

@@ -124,10 +124,10 @@ func TestEveryKindOfChangeIsApplied(t *testing.T) {
 	require.NoError(t, os.Remove(c.Path("was-file")))
 	require.NoError(t, os.Chmod(c.Path("run.sh"), 0o755))
 	require.NoError(t, os.Symlink("crlf", c.Path("link")))
-	c.Write(files{"crlf": "2\r\n", "was-file/now": "2", "image": "\x00b", "written.local": "2", "built.local": "2"})
+	c.Write(files{"crlf": "2\r\n", "was-file/now": "2", "image": "\x00b", "written.local": "2", "report.local": "2", "build/written.local": "2", "build/built.local": "2"})
 
-	applied := c.apply("written.local")
-	assert.ElementsMatch(t, []string{"crlf", "gone", "run.sh", "was-file", "was-file/now", "image", "link", "written.local"}, applied)
+	applied := c.apply("build/written.local")
+	assert.ElementsMatch(t, []string{"crlf", "gone", "run.sh", "was-file", "was-file/now", "image", "link", "written.local", "report.local", "build/written.local"}, applied)
 	for name, want := range (files{"crlf": "2\r\n", "link": "2\r\n", "was-file/now": "2", "image": "\x00b", "written.local": "2"}) {
 		assert.Equal(t, want, user.Content(name), name)
 	}
