@@ -104,7 +104,7 @@ func (s Services) addModel(ctx context.Context, model NewModel) (models.Download
 	if err != nil || slices.ContainsFunc(running, func(d models.Download) bool { return d.ID == download.ID }) {
 		return download, withRefusal(err)
 	}
-	args, _ := json.Marshal(models.Addition{Source: download.Source}) // a string always encodes
+	args, _ := json.Marshal(models.Addition{Source: download.Source, Download: download.ID}) // strings always encode
 	_, err = s.Engine.StartErrand(engine.Errand{
 		Chat: model.Chat, Label: "download", Title: download.Source, Tool: models.AddTool, Args: args, Environ: model.Environ,
 	})

@@ -54,8 +54,6 @@ type job struct {
 
 	download  Download
 	published time.Time
-	// followed is set once a job stands for it.
-	followed bool
 }
 
 // Add begins to add a model in the background. A source that is being added already gives the same download.
@@ -89,6 +87,7 @@ func (m *Manager) Add(ctx context.Context, text string, environ []string) (Downl
 	j.download = Download{ID: strings.ToLower(rand.Text()[:10]), Source: strings.TrimSpace(text), State: Downloading, Step: "Starting"}
 	ctx, j.cancel = context.WithCancelCause(m.ctx)
 	m.jobs = append(m.jobs, j)
+	m.unclaimed.Store(j.download.ID, j)
 	m.workers.Go(func() { j.run(ctx) })
 	m.feed.Publish(feed.Models)
 	return j.download, nil

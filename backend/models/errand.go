@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,8 @@ const AddTool = "add_model"
 // Addition is that errand's arguments.
 type Addition struct {
 	Source string `json:"source"`
+	// Download is the one that was begun for the job.
+	Download string `json:"download"`
 }
 
 // Errand lets a job follow a download, cancel it, and take it up again after a restart. No model is offered it.
@@ -25,65 +28,67 @@ func (m *Manager) Errand() tool.Tool {
 		Subject: func(args Addition) string { return args.Source },
 		Plan: func(_ context.Context, env tool.Env, args Addition) (tool.Plan, error) {
 			return tool.Plan{Run: func(ctx context.Context, output func(string)) (tool.Result, error) {
-				return m.follow(ctx, args.Source, env.Environ, output)
+				return m.follow(ctx, args, env.Environ, output)
 			}}, nil
 		},
 	})
 }
 
-func (m *Manager) follow(ctx context.Context, source string, environ []string, output func(string)) (tool.Result, error) {
-	download, err := m.latest(ctx, source, environ)
-	if err != nil {
-		return tool.Result{}, err
+func (m *Manager) follow(ctx context.Context, addition Addition, environ []string, output func(string)) (tool.Result, error) {
+	j := m.claim(addition.Download)
+	if j == nil { // the job was resumed
+		download, err := m.Add(ctx, addition.Source, environ)
+		if err != nil {
+			return tool.Result{}, err
+		}
+		if j = cmp.Or(m.claim(download.ID), m.job(download.ID)); j == nil {
+			return tool.Result{}, errWasCancelled
+		}
 	}
-	id, told := download.ID, ""
-	for {
-		waiting, cancel := context.WithTimeout(ctx, time.Second)
-		download, err = m.Await(waiting, id)
-		cancel()
-		switch {
-		case ctx.Err() != nil:
+	for ticks, told := time.Tick(time.Second), ""; ; {
+		select {
+		case <-j.stopped:
+			return j.result()
+		case <-ctx.Done():
 			// Cancelling deletes what has arrived, which a job that goes on after a restart still needs.
 			if _, engineStops := errors.AsType[*run.Problem](context.Cause(ctx)); !engineStops {
-				m.Cancel(id)
+				j.cancel(errCancelled)
 			}
 			return tool.Result{}, ctx.Err()
-		case errors.Is(err, context.DeadlineExceeded):
-			if line := m.progressOf(id); line != told {
+		case <-ticks:
+			if line := j.progressLine(); line != told {
 				output(line)
 				told = line
 			}
-		case err != nil, download.State == Downloading:
-			return tool.Result{}, errors.New("The download was cancelled.")
-		case download.State == Failed:
-			return tool.Result{}, errors.New(download.Message)
-		default:
-			return tool.Result{Text: "Added " + download.Model + ". " + download.Message, Summary: download.Model}, nil
 		}
 	}
 }
 
-// latest is the download that was begun for a job, however soon it ended, or else a new one.
-func (m *Manager) latest(ctx context.Context, source string, environ []string) (Download, error) {
-	m.mu.Lock()
-	for _, j := range m.jobs {
-		if j.download.Source == source && !j.followed {
-			defer m.mu.Unlock()
-			j.followed = true
-			return j.download, nil
-		}
-	}
-	m.mu.Unlock()
-	return m.Add(ctx, source, environ)
+var errWasCancelled = errors.New("The download was cancelled.")
+
+// claim hands a download to its job once, even if it has ended or left the list by then.
+func (m *Manager) claim(id string) *job {
+	claimed, _ := m.unclaimed.LoadAndDelete(id)
+	j, _ := claimed.(*job)
+	return j
 }
 
-func (m *Manager) progressOf(id string) string {
-	for _, download := range m.Downloads() {
-		if download.ID == id && download.Total > 0 {
-			return fmt.Sprintf("%s: %d%%\n", download.Step, 100*download.Completed/download.Total)
-		} else if download.ID == id {
-			return download.Step + "\n"
-		}
+func (j *job) result() (tool.Result, error) {
+	switch download := j.download; download.State {
+	case Done:
+		return tool.Result{Text: "Added " + download.Model + ". " + download.Message, Summary: download.Model}, nil
+	case Failed:
+		return tool.Result{}, errors.New(download.Message)
+	default:
+		return tool.Result{}, errWasCancelled
 	}
-	return ""
+}
+
+func (j *job) progressLine() string {
+	j.manager.mu.Lock()
+	defer j.manager.mu.Unlock()
+	if download := j.download; download.Total > 0 {
+		return fmt.Sprintf("%s: %d%%\n", download.Step, 100*download.Completed/download.Total)
+	}
+	return j.download.Step + "\n"
 }

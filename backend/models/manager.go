@@ -35,6 +35,9 @@ func refuse(format string, args ...any) error { return refusal{fmt.Errorf(format
 
 // Manager serves one Drover home. It is safe for concurrent use.
 type Manager struct {
+	// unclaimed holds, by id, the downloads that no job follows yet.
+	unclaimed sync.Map
+
 	home string
 	feed *feed.Feed
 	// locate finds the Ollama program, or returns "".

@@ -23,7 +23,8 @@ export function Conflict({ document, source }: { document: Document; source: Ent
     file && edit?.base && mine !== undefined && applyPatch(file.text, patchOf(edit.base.text, mine), { fuzzFactor: 1 });
   const [merge] = useAction(async () => {
     const merged = onTop(await document.fullText());
-    if (!file || typeof merged !== "string") throw new Error("Your edits and the file's touch the same lines. Keep one or the other.");
+    if (!file || typeof merged !== "string")
+      throw new Error("Your edits and the file's touch the same lines. Keep one or the other.");
     document.change((edit) => ({ ...withText(edit, merged), base: file }));
   });
   if (!conflict || !edit?.base) return null;
