@@ -92,6 +92,8 @@ func (h *Host) send(request *http.Request) (*http.Response, error) {
 		request.Header.Set("X-Api-Key", key)
 		request.Header.Set("Anthropic-Version", "2023-06-01")
 	}
+	// llama-server hangs up after a stream without saying so, and a request on that connection would be lost.
+	request.Close = request.URL.Scheme == "http"
 	return client.Do(request)
 }
 
