@@ -76,8 +76,10 @@ func assignee(message UserMessage, registry agent.Registry) (agent.Definition, t
 		}
 		name, text = parts[0].Agent, parts[0].Text
 	}
-	if best, isClear := route.Clear(route.Able(text, registry.Agents)); name == "" && isClear {
-		name = best.Name
+	if name == "" {
+		if best, isClear := route.Clear(route.Able(text, registry.Agents)); isClear {
+			name = best.Name
+		}
 	}
 	definition, err := registry.Find(cmp.Or(name, agentForAnything))
 	return definition, task{Agent: definition.Name, Prompt: text, InBackground: true}.withIsolation(), err

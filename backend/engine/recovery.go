@@ -10,6 +10,7 @@ import (
 
 	"drover/backend/policy"
 	"drover/backend/run"
+	"drover/backend/schedule"
 	"drover/backend/store"
 	"drover/backend/tool"
 	"drover/backend/workspace"
@@ -68,7 +69,7 @@ func (e *Engine) restore(c *chat, logs map[string][]run.Event) {
 // awaitDisk holds a job whose log could not be saved, and reports whether it can go on.
 func (r *runner) awaitDisk(ctx context.Context, ended run.Ended) bool {
 	r.show("needs_you", "Waiting for room on the disk")
-	for pause(ctx) {
+	for schedule.Sleep(ctx, retryPause) == nil {
 		r.chat.mu.Lock()
 		err := r.chat.commit(entry{r.head.ID, run.Noted{Kind: run.Notice, ForUser: "The disk was full, and the job waited for room."}})
 		r.chat.mu.Unlock()
@@ -78,15 +79,6 @@ func (r *runner) awaitDisk(ctx context.Context, ended run.Ended) bool {
 		}
 	}
 	return false
-}
-
-func pause(ctx context.Context) bool {
-	select {
-	case <-time.After(retryPause):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }
 
 // writes reports whether effects change anything, so that a call with them cannot simply be made again.
