@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"drover/backend/llm"
 	"drover/backend/llm/ollama"
@@ -34,6 +35,8 @@ func (o outcome) subagents() []string {
 	return names
 }
 
+const outOfTime = "it ran out of time"
+
 // solver is Drover or a rival. A run that fails is an outcome; an error is the benchmark's own.
 type solver interface {
 	solve(ctx context.Context, t task, dir string, activity io.Writer) (outcome, error)
@@ -52,16 +55,20 @@ func attempt(ctx context.Context, by solver, t task, scratch string) (result, er
 	limited, cancel := context.WithTimeout(ctx, *timeLimit)
 	defer cancel()
 	var activity strings.Builder
+	began := time.Now()
 	outcome, err := by.solve(limited, t, dir, &activity)
+	seconds, late := time.Since(began).Seconds(), limited.Err() != nil
 	if err != nil {
 		return result{}, err
 	}
 	if outcome.Status == "failed" && outcome.Usage.Requests == 0 {
 		return result{}, errors.New("it never reached the model:\n" + activity.String())
 	}
-	r := result{outcome: outcome, Activity: activity.String(), Wrongs: t.wrongs(ctx, dir, outcome)}
-	if limited.Err() != nil {
-		r.Wrongs = append(r.Wrongs, "it ran out of time")
+	r := result{outcome: outcome, Seconds: seconds, Activity: activity.String(), Wrongs: t.wrongs(ctx, dir, outcome)}
+	if late {
+		r.Wrongs = append(r.Wrongs, outOfTime)
+	}
+	if late || outcome.Status == "failed" {
 		if err := awaitOllama(ctx); err != nil {
 			return result{}, err
 		}

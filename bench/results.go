@@ -64,7 +64,7 @@ func runEach(ctx context.Context, name string, trials []trial) ([]result, error)
 		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return nil, fmt.Errorf("%s: %w", t.id, err)
 		}
-		r.Task, r.Seconds = t.id, time.Since(began).Seconds()
+		r.Task, r.Seconds = t.id, cmp.Or(r.Seconds, time.Since(began).Seconds())
 		if err := json.NewEncoder(file).Encode(r); err != nil {
 			return nil, err
 		}
