@@ -40,6 +40,9 @@ const outOfTime = "it ran out of time"
 // solver is Drover or a rival. A run that fails is an outcome; an error is the benchmark's own.
 type solver interface {
 	solve(ctx context.Context, t task, dir string, activity io.Writer) (outcome, error)
+	// settle returns once Ollama is free after a run that was cut short. Ollama reads an abandoned prompt to its end,
+	// which would cost the next task its time.
+	settle(ctx context.Context) error
 }
 
 // attempt runs a task in a new chat on a fresh copy of its workspace.
@@ -69,7 +72,7 @@ func attempt(ctx context.Context, by solver, t task, scratch string) (result, er
 		r.Wrongs = append(r.Wrongs, outOfTime)
 	}
 	if late || outcome.Status == "failed" {
-		if err := awaitOllama(ctx); err != nil {
+		if err := by.settle(ctx); err != nil {
 			return result{}, err
 		}
 	}
@@ -77,9 +80,8 @@ func attempt(ctx context.Context, by solver, t task, scratch string) (result, er
 	return r, err
 }
 
-// awaitOllama returns once Ollama is free. It reads an abandoned prompt to its end, which would cost the next task its
-// time. The question is put at the window that is loaded, so that it causes no load.
-func awaitOllama(ctx context.Context) error {
+// settle puts its question at the window that is loaded, so that it causes no load.
+func (product) settle(ctx context.Context) error {
 	host := ollama.New(ollamaAddress())
 	loaded, err := host.LoadedWindow(ctx, *model)
 	if err == nil && loaded > 0 {

@@ -126,5 +126,5 @@ func solverFor(ctx context.Context, contender, scratch string) (solver, error) {
 		return nil, err
 	}
 	tag, err := withTools(ctx, *model)
-	return rival{contender, installed, scratch, tag}, err
+	return &rival{name: contender, installed: installed, scratch: scratch, model: tag}, err
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -33,6 +34,8 @@ type relay struct {
 	// exchanges counts each reply together with what came of it.
 	exchanges map[string]int
 	giveUp    func()
+	firstPath string
+	first     map[string]any
 }
 
 func startRelay(socket string, agents []agent.Definition, log io.Writer, giveUp func()) (*relay, error) {
@@ -54,10 +57,40 @@ func startRelay(socket string, agents []agent.Definition, log io.Writer, giveUp 
 		request["temperature"] = 0 // the OpenAI-style API would use 1
 		body, _ := json.Marshal(request)
 		p.Out.Body, p.Out.ContentLength = io.NopCloser(bytes.NewReader(body)), int64(len(body))
+		r.keepFirst(p.In.URL.Path, request)
 		r.note(body, agents)
 	}}
 	go r.server.Serve(listener) //nolint:errcheck // it ends with close
 	return r, nil
+}
+
+func (r *relay) keepFirst(path string, request map[string]any) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.first == nil && request["messages"] != nil {
+		r.firstPath, r.first = path, request
+	}
+}
+
+// repeatFirst sends the run's first request again, for one token. The relay must be closed.
+func (r *relay) repeatFirst(ctx context.Context) error {
+	r.first["max_tokens"] = 1
+	delete(r.first, "max_completion_tokens")
+	if options, native := r.first["options"].(map[string]any); native {
+		options["num_predict"] = 1
+	}
+	body, _ := json.Marshal(r.first) // it was decoded from JSON
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, ollamaAddress()+r.firstPath, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	_, err = io.Copy(io.Discard, response.Body)
+	return err
 }
 
 func (r *relay) note(body []byte, agents []agent.Definition) {

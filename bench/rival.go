@@ -30,9 +30,11 @@ const (
 // rival is pi or deepagents, as installed by bench/rivals/install.sh, with the same subagents as Drover has.
 type rival struct {
 	name, installed, scratch, model string
+	// last is the relay of the latest task.
+	last *relay
 }
 
-func (r rival) solve(ctx context.Context, t task, dir string, activity io.Writer) (outcome, error) {
+func (r *rival) solve(ctx context.Context, t task, dir string, activity io.Writer) (outcome, error) {
 	home := dir + "-home"
 	agents := agent.Load(home, dir, config.Settings{}).Agents
 	files, command := r.pi(agents)
@@ -52,6 +54,7 @@ func (r rival) solve(ctx context.Context, t task, dir string, activity io.Writer
 	if err != nil {
 		return outcome{}, err
 	}
+	r.last = relay
 	process := r.confined(ctx, home, dir, socket, append(command, t.Prompt))
 	answer, err := process.Output()
 	result := relay.close()
@@ -65,7 +68,10 @@ func (r rival) solve(ctx context.Context, t task, dir string, activity io.Writer
 	return result, nil
 }
 
-func (r rival) confined(ctx context.Context, home, dir, socket string, command []string) *exec.Cmd {
+// settle leaves the rival's own prefix in Ollama's cache, as a run that ended by itself would.
+func (r *rival) settle(ctx context.Context) error { return r.last.repeatFirst(ctx) }
+
+func (r *rival) confined(ctx context.Context, home, dir, socket string, command []string) *exec.Cmd {
 	args := []string{"--unshare-all", "--die-with-parent", "--proc", "/proc", "--dev", "/dev", "--tmpfs", "/tmp", "--chdir", rivalProject}
 	for _, path := range []string{"/usr", "/bin", "/lib", "/lib64", "/etc/alternatives", r.installed} {
 		args = append(args, "--ro-bind-try", path, path)
@@ -80,7 +86,7 @@ func (r rival) confined(ctx context.Context, home, dir, socket string, command [
 	return process
 }
 
-func (r rival) pi(agents []agent.Definition) (files map[string]string, command []string) {
+func (r *rival) pi(agents []agent.Definition) (files map[string]string, command []string) {
 	files = map[string]string{
 		".pi/agent/settings.json": fmt.Sprintf(`{"defaultProvider":"ollama","defaultModel":%q,"compaction":{"reserveTokens":%d,"keepRecentTokens":%[2]d}}`,
 			r.model, replyCap*2),
@@ -95,7 +101,7 @@ func (r rival) pi(agents []agent.Definition) (files map[string]string, command [
 	return files, []string{"node", pi + "/dist/cli.js", "-e", pi + "/examples/extensions/subagent/index.ts", "-p"}
 }
 
-func (r rival) deepagents(agents []agent.Definition) (files map[string]string, command []string) {
+func (r *rival) deepagents(agents []agent.Definition) (files map[string]string, command []string) {
 	var subagents []map[string]any
 	for _, a := range agents {
 		subagents = append(subagents, map[string]any{"name": a.Name, "description": a.Description, "system_prompt": a.Instructions, "writes": route.CanEdit(a.Tools)})
