@@ -1,5 +1,5 @@
 import { Blocks, FilePlus, Import, Plus, RefreshCw, Sparkles } from "lucide-react";
-import { useMemo, useState } from "react";
+import { useMemo } from "react";
 import { useShallow } from "zustand/shallow";
 import type { Agents } from "@/api";
 import { GenerateWizard } from "@/features/generate";
@@ -20,9 +20,10 @@ import {
 import { AgentList } from "./AgentList";
 import { BrokenDetail } from "./BrokenDetail";
 import { Editor } from "./Editor";
-import { select, startAgent, useEdits, useSelection } from "./edits";
+import { select, useEdits, useSelection } from "./edits";
 import { type Entry, entriesOf, fileName } from "./entries";
 import { ImportDialog } from "./ImportDialog";
+import { generateAgent, newAgent, showDialog, useDialog } from "./open";
 import { PluginsDialog } from "./PluginsDialog";
 import { reloadAgents } from "./reload";
 import { useAgentListing } from "./useAgentListing";
@@ -68,25 +69,25 @@ function Workbench({ workspace, listing, onReload }: { workspace: string; listin
   const entries = useEntries(workspace, listing);
   const selectedId = useSelection(({ id }) => id);
   const selected = entries.find(({ id }) => id === selectedId) ?? entries[0];
-  const [dialog, setDialog] = useState<"generate" | "import" | "plugins">();
-  const close = () => setDialog(undefined);
+  const { dialog } = useDialog();
+  const close = () => showDialog();
 
   return (
     <div className="flex h-full min-w-0 flex-1">
       <div className="flex w-56 shrink-0 flex-col border-r xl:w-65.5">
         <header className="flex h-[46px] shrink-0 items-center gap-2 border-b px-3">
           <h1 className="flex-1 font-semibold">Agents</h1>
-          <Button icon={Sparkles} onClick={() => setDialog("generate")}>
+          <Button icon={Sparkles} onClick={generateAgent}>
             Generate
           </Button>
           <Menu align="end" trigger={<Button icon={Plus} aria-label="Add" className="w-7.5 px-0!" />}>
-            <MenuItem icon={FilePlus} onSelect={() => startAgent(workspace, "project")}>
+            <MenuItem icon={FilePlus} onSelect={newAgent}>
               New agent
             </MenuItem>
-            <MenuItem icon={Import} hint="From Claude Code, OpenCode or Copilot" onSelect={() => setDialog("import")}>
+            <MenuItem icon={Import} hint="From Claude Code, OpenCode or Copilot" onSelect={() => showDialog("import")}>
               Import…
             </MenuItem>
-            <MenuItem icon={Blocks} onSelect={() => setDialog("plugins")}>
+            <MenuItem icon={Blocks} onSelect={() => showDialog("plugins")}>
               Plugins and skills…
             </MenuItem>
             <MenuSeparator />

@@ -45,6 +45,8 @@ export function describeOrigin({ source, path }: Origin, name: string, workspace
   return source === "built-in" ? `the built-in ${name}` : `the ${name} in ${shortPath(path, workspace)}`;
 }
 
+export const idOf = (agent: Agent) => (isOwnFile(agent) ? agent.path : `agent:${agent.name}`);
+
 function agentEntries(agent: Agent): Entry[] {
   const { name, description, source, hides } = agent;
   const path = isOwnFile(agent) ? agent.path : undefined;
@@ -59,7 +61,7 @@ function agentEntries(agent: Agent): Entry[] {
     summary: "Hidden by this project's",
     hidden: true,
   }));
-  return [{ id: path ?? `agent:${name}`, path, title: name, summary, source, agent }, ...losers];
+  return [{ id: idOf(agent), path, title: name, summary, source, agent }, ...losers];
 }
 
 function brokenEntry(broken: Broken): Entry {

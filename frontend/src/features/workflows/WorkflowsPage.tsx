@@ -1,10 +1,9 @@
 import { Plus, TriangleAlert } from "lucide-react";
-import type { Workflow } from "@/api";
 import { useWorkspace } from "@/shell/navigation";
 import { ErrorState, IconButton, LoadingState, PageHeader } from "@/ui";
 import { useWorkflows } from "./useWorkflows";
 import { WorkflowEditor } from "./WorkflowEditor";
-import { keyOf, newWorkflow, useWorkbench } from "./workbench";
+import { createWorkflow, keyOf, newWorkflow, openWorkflow, useWorkbench } from "./workbench";
 
 export function WorkflowsPage() {
   const workspace = useWorkspace();
@@ -17,12 +16,11 @@ export function WorkflowsPage() {
   const showsNew = selected === keyOf(newWorkflow) || keyOf(newWorkflow) in drafts;
   const listed = showsNew ? [...workflows, newWorkflow] : workflows;
   const current = listed.find((workflow) => keyOf(workflow) === selected) ?? listed[0] ?? newWorkflow;
-  const select = (workflow: Workflow) => useWorkbench.setState({ selected: keyOf(workflow) });
   return (
     <>
       <div className="flex w-44 shrink-0 flex-col border-r xl:w-56">
         <PageHeader title="Workflows">
-          <IconButton icon={Plus} label="New workflow" onClick={() => select(newWorkflow)} />
+          <IconButton icon={Plus} label="New workflow" onClick={createWorkflow} />
         </PageHeader>
         <nav aria-label="Workflows" className="flex flex-col gap-0.5 overflow-y-auto p-2">
           {listed.map((workflow) => (
@@ -30,7 +28,7 @@ export function WorkflowsPage() {
               key={keyOf(workflow)}
               type="button"
               aria-current={workflow === current ? "page" : undefined}
-              onClick={() => select(workflow)}
+              onClick={() => openWorkflow(workflow)}
               className="sidebar-row"
             >
               <span className="min-w-0 flex-1 truncate text-left">{workflow.name}</span>

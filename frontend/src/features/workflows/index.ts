@@ -1,1 +1,3 @@
+export { useWorkflows } from "./useWorkflows";
 export { WorkflowsPage } from "./WorkflowsPage";
+export { createWorkflow, openWorkflow } from "./workbench";

@@ -1,5 +1,6 @@
 import { create } from "zustand";
 import type { Workflow } from "@/api";
+import { openPage } from "@/shell/navigation";
 
 /** `was` is the file's text when the edit began. */
 export type Draft = { text: string; was: string };
@@ -15,6 +16,15 @@ export function setDraft(key: string, draft?: Draft) {
   useWorkbench.setState(({ drafts: { [key]: _, ...others } }) => ({
     drafts: draft ? { ...others, [key]: draft } : others,
   }));
+}
+
+export function openWorkflow(workflow: Workflow) {
+  useWorkbench.setState({ selected: keyOf(workflow) });
+  openPage("workflows");
+}
+
+export function createWorkflow() {
+  openWorkflow(newWorkflow);
 }
 
 export const newWorkflow: Workflow = {
