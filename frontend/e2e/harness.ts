@@ -4,11 +4,11 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { AxeBuilder } from "@axe-core/playwright";
 import { test as base, expect, type Page } from "@playwright/test";
 import { firstLine, type Ollama, type OllamaOptions, startOllama } from "./ollama";
 
 export { expect } from "@playwright/test";
+export { awkward, expectAccessible, fail, inspect, stall } from "./inspect";
 export { calling, delegating, saying } from "./ollama";
 
 /** A folder of a test's own. Paths are relative to it. */
@@ -128,15 +128,4 @@ export async function send(page: Page, text: string) {
 
 export async function turnEnded(page: Page) {
   await expect(button(page, "Retry")).toBeVisible();
-}
-
-/** Checks what is on screen with axe, in the light and the dark theme. */
-export async function expectAccessible(page: Page) {
-  for (const colorScheme of ["dark", "light"] as const) {
-    await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page })
-      .withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"])
-      .analyze();
-    expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme} ${id}: ${html}`))).toEqual([]);
-  }
 }

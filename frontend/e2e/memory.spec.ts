@@ -38,7 +38,7 @@ test("a chat is found by its answer, and exported", async ({ page, ollama }) => 
   await button(page, /^New chat/).click();
 
   const history = page.getByRole("navigation", { name: "Chat history" });
-  await page.keyboard.press("ControlOrMeta+K");
+  await page.keyboard.press("ControlOrMeta+Shift+F");
   await page.keyboard.type("INVOICE month");
   await expect(history.getByRole("status")).toHaveText("1 chat matches");
   await expectAccessible(page);

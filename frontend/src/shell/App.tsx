@@ -1,15 +1,19 @@
 import { useEffect, useState } from "react";
 import { api, call, followFeed, useFeed, useListing } from "@/api";
 import { forgetChat } from "@/features/chat/actions";
-import { newChatShortcut } from "@/features/chat/ChatList";
 import { WaitingJobs } from "@/features/jobs";
+import { FolderChoice } from "@/features/workspace/FolderChoice";
 import { enterFirstWorkspace } from "@/features/workspace/recents";
-import { LoadingState, Spinner, Toaster, TooltipProvider, toastError, useShortcut } from "@/ui";
+import { LoadingState, Spinner, Toaster, TooltipProvider, toastError } from "@/ui";
 import { Crashable } from "./Crashable";
-import { openPage, startChat, useNavigation } from "./navigation";
+import { listenForCommands } from "./listenForCommands";
+import { useNavigation } from "./navigation";
 import { pages } from "./pages";
 import { Sidebar } from "./Sidebar";
 import { useWindowGuards } from "./windowGuards";
+
+// A second launch may name its folder before anything is drawn.
+listenForCommands();
 
 export function App() {
   const { page, chatId } = useNavigation();
@@ -20,8 +24,6 @@ export function App() {
   });
 
   useWindowGuards();
-  useShortcut(newChatShortcut, startChat);
-  useShortcut("Mod+,", () => openPage("settings"));
 
   useEffect(() => {
     enterFirstWorkspace()
@@ -47,6 +49,7 @@ export function App() {
           </div>
         </main>
       </div>
+      <FolderChoice />
       <Toaster />
     </TooltipProvider>
   );

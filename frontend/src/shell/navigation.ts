@@ -14,6 +14,8 @@ export type Place = {
   choices?: Partial<Pick<Chat, "model" | "mode">>;
   /** Text for the composer, which takes it from here. */
   prefill?: string;
+  /** The message whose turn a search found. The transcript brings it into view and takes it from here. */
+  sought?: { message: string };
 };
 
 const placeKey = "drover.place";
@@ -32,7 +34,7 @@ useNavigation.subscribe(({ page, workspace, chatId, incognito }) => {
   );
 });
 
-const newChat = { chatId: undefined, incognito: false, choices: undefined };
+const newChat = { chatId: undefined, incognito: false, choices: undefined, sought: undefined };
 
 export function useWorkspace(): string {
   return useNavigation((place) => place.workspace);
@@ -46,8 +48,11 @@ export function openWorkspace(workspace: string) {
   useNavigation.setState({ ...newChat, workspace });
 }
 
-export function openChat({ id, workspace, incognito }: Pick<Chat, "id" | "workspace" | "incognito">) {
-  useNavigation.setState({ page: "chats", chatId: id, workspace, incognito });
+export function openChat(
+  { id, workspace, incognito }: Pick<Chat, "id" | "workspace" | "incognito">,
+  sought?: Place["sought"],
+) {
+  useNavigation.setState({ page: "chats", chatId: id, workspace, incognito, sought });
 }
 
 /** Shows a new chat, with `text` added to its composer. */

@@ -16,7 +16,11 @@ export function Fold({ label, children }: { label: ReactNode; children: ReactNod
         <ChevronRight className={open ? "rotate-90" : undefined} />
         <span className="truncate">{label}</span>
       </button>
-      {open && <div className="mt-1 ml-1.5 border-l pl-3.5 wrap-anywhere whitespace-pre-wrap">{children}</div>}
+      {open && (
+        <div className="[unicode-bidi:plaintext] mt-1 ml-1.5 border-l pl-3.5 wrap-anywhere whitespace-pre-wrap">
+          {children}
+        </div>
+      )}
     </div>
   );
 }

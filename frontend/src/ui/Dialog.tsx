@@ -1,8 +1,9 @@
 import clsx from "clsx";
 import { X } from "lucide-react";
 import { Dialog as Radix } from "radix-ui";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { Button } from "./Button";
+import { Modal } from "./Modal";
 import { useAction } from "./useAction";
 
 type DialogProps = {
@@ -10,38 +11,27 @@ type DialogProps = {
   onClose: () => void;
   /** Fills most of the window, and leaves padding and scrolling to the content. */
   large?: boolean;
+  /** Like `large`, but only as tall as its content. */
+  wide?: boolean;
   footer?: ReactNode;
   children: ReactNode;
 };
 
-/** A modal that is open for as long as it is rendered. Focus returns to where it was. */
-export function Dialog({ title, onClose, large, footer, children }: DialogProps) {
-  const [opener] = useState(document.activeElement);
+export function Dialog({ title, onClose, large, wide, footer, children }: DialogProps) {
   return (
-    <Radix.Root open onOpenChange={onClose}>
-      <Radix.Portal>
-        <Radix.Overlay className="fixed inset-0 z-40 bg-scrim" />
-        <Radix.Content
-          aria-describedby={undefined}
-          onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
-          className={clsx(
-            "fixed top-1/2 left-1/2 z-40 flex max-h-[86vh] max-w-[92vw] -translate-1/2 flex-col overflow-hidden",
-            "rounded-xl border bg-canvas shadow-2xl outline-none",
-            large ? "h-[86vh] w-240" : "w-120",
-          )}
-        >
-          <Radix.Title className="shrink-0 truncate border-b py-3 pr-12 pl-4 font-semibold">{title}</Radix.Title>
-          <div className={clsx("min-h-0 flex-1", large ? "flex flex-col" : "overflow-y-auto p-4")}>{children}</div>
-          {footer && <div className="flex items-center justify-end gap-2 border-t px-4 py-3">{footer}</div>}
-          <Radix.Close
-            aria-label="Close"
-            className="absolute top-2.5 right-3 rounded-md p-1.25 text-muted hover:bg-fill"
-          >
-            <X />
-          </Radix.Close>
-        </Radix.Content>
-      </Radix.Portal>
-    </Radix.Root>
+    <Modal
+      onClose={onClose}
+      className={clsx("top-1/2 -translate-y-1/2", large ? "h-[86vh] w-240" : wide ? "w-170" : "w-120")}
+    >
+      <Radix.Title dir="auto" className="shrink-0 truncate text-left border-b py-3 pr-12 pl-4 font-semibold">
+        {title}
+      </Radix.Title>
+      <div className={clsx("min-h-0 flex-1", large || wide ? "flex flex-col" : "overflow-y-auto p-4")}>{children}</div>
+      {footer && <div className="flex items-center justify-end gap-2 border-t px-4 py-3">{footer}</div>}
+      <Radix.Close aria-label="Close" className="absolute top-2.5 right-3 rounded-md p-1.25 text-muted hover:bg-fill">
+        <X />
+      </Radix.Close>
+    </Modal>
   );
 }
 

@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { cloneElement, type HTMLAttributes, type ReactElement, type ReactNode, useId } from "react";
 
 type FieldProps = {
@@ -17,12 +18,16 @@ export function Field({ label, hint, error, inline, children }: FieldProps) {
   return (
     <div className="flex items-center gap-6">
       <div className="flex min-w-0 flex-1 flex-col gap-1">
-        <label htmlFor={id} className="font-medium">
+        <label htmlFor={id} dir="auto" className="text-left font-medium wrap-anywhere">
           {label}
         </label>
         {!inline && control}
         {noteId && (
-          <p id={noteId} className={error ? "text-xs text-bad" : "text-xs text-muted"}>
+          <p
+            id={noteId}
+            dir="auto"
+            className={clsx("text-left text-xs wrap-anywhere", error ? "text-bad" : "text-muted")}
+          >
             {error || hint}
           </p>
         )}

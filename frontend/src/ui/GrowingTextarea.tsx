@@ -9,7 +9,7 @@ export function GrowingTextarea({ className, ...props }: ComponentProps<"textare
       <div aria-hidden className={clsx(text, "invisible max-h-[32vh] overflow-hidden")}>
         {`${props.value} `}
       </div>
-      <textarea {...props} className={clsx(text, "absolute inset-0 size-full resize-none outline-none")} />
+      <textarea dir="auto" {...props} className={clsx(text, "absolute inset-0 size-full resize-none outline-none")} />
     </div>
   );
 }

@@ -40,8 +40,14 @@ export function MenuItem({ icon: Icon, hint, checked, danger, children, ...props
     >
       {Icon && <Icon className={clsx(!danger && "text-muted")} />}
       <div className="min-w-0 flex-1">
-        <div className="truncate">{children}</div>
-        {hint && <div className="text-xs wrap-anywhere text-muted">{hint}</div>}
+        <div dir="auto" className="truncate text-left">
+          {children}
+        </div>
+        {hint && (
+          <div dir="auto" className="text-left text-xs wrap-anywhere text-muted">
+            {hint}
+          </div>
+        )}
       </div>
       {checked !== undefined && <Check className={clsx(!checked && "invisible")} />}
     </Radix.Item>

@@ -25,7 +25,7 @@ export function Select<Value extends string>({ value, options, onChange, placeho
           props.className,
         )}
       >
-        <span className="truncate">
+        <span dir="auto" className="truncate">
           <Radix.Value placeholder={placeholder} />
         </span>
         <ChevronDown className="text-muted" />
@@ -34,12 +34,14 @@ export function Select<Value extends string>({ value, options, onChange, placeho
         <Radix.Content
           position="popper"
           sideOffset={4}
-          className="popup max-h-(--radix-select-content-available-height) min-w-(--radix-select-trigger-width)"
+          className="popup max-h-(--radix-select-content-available-height) max-w-[max(24rem,var(--radix-select-trigger-width))] min-w-(--radix-select-trigger-width)"
         >
           <Radix.Viewport>
             {options.map((option) => (
               <Radix.Item key={option.value} value={option.value} className="popup-row">
-                <Radix.ItemText>{option.label}</Radix.ItemText>
+                <span dir="auto" className="truncate">
+                  <Radix.ItemText>{option.label}</Radix.ItemText>
+                </span>
                 <span className="flex-1 text-xs text-muted">{option.hint}</span>
                 <Radix.ItemIndicator>
                   <Check />

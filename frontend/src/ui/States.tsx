@@ -12,7 +12,7 @@ export function EmptyState({ icon: Icon, title, action, children }: EmptyStatePr
       <div className="mb-1.5 rounded-xl border bg-card p-2.5 text-muted">
         <Icon className="size-5" />
       </div>
-      <h2 className="text-base font-semibold">{title}</h2>
+      <h2 className="wrap-anywhere text-base font-semibold">{title}</h2>
       {children && <div className="wrap-anywhere text-muted">{children}</div>}
       {action && <div className="mt-2.5 flex gap-2">{action}</div>}
     </div>
@@ -50,7 +50,9 @@ export function Callout({ tone = "bad", icon: Icon = TriangleAlert, actions, chi
     >
       <Icon className={clsx("mt-0.75", tone === "bad" ? "text-bad" : "text-accent")} />
       <div className="min-w-0 flex-1">
-        <div className="wrap-anywhere whitespace-pre-wrap">{children}</div>
+        <div dir="auto" className="wrap-anywhere whitespace-pre-wrap">
+          {children}
+        </div>
         {actions && <div className="mt-2 flex flex-wrap items-center gap-2">{actions}</div>}
       </div>
     </div>

@@ -9,6 +9,7 @@ export function Tooltip({ text, children }: { text: ReactNode; children: ReactEl
       <Radix.Trigger asChild>{children}</Radix.Trigger>
       <Radix.Portal>
         <Radix.Content
+          dir="auto"
           sideOffset={6}
           collisionPadding={8}
           className="z-50 max-w-80 rounded-md border bg-card px-2 py-1 text-xs wrap-anywhere shadow-md"

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { InputMethodGuard } from "./keys";
+import { InputMethodGuard, isShortcut } from "./keys";
 
 const keyAt = (timeStamp: number, isComposing = false) => ({ timeStamp, isComposing });
 
@@ -22,5 +22,29 @@ describe("InputMethodGuard", () => {
     const guard = new InputMethodGuard();
     guard.compositionEnded(100);
     expect(guard.owns(keyAt(400))).toBe(false);
+  });
+});
+
+describe("a shortcut", () => {
+  const plain = {
+    ctrlKey: true,
+    metaKey: true,
+    altKey: false,
+    shiftKey: false,
+    repeat: false,
+    defaultPrevented: false,
+  };
+
+  it.each([
+    ["Mod+K", { key: "K", code: "KeyK" }, true, "with Caps Lock"],
+    ["Mod+K", { key: "л", code: "KeyK" }, true, "in Russian"],
+    ["Mod+K", { key: "t", code: "KeyK" }, false, "at the place of K in Dvorak"],
+    ["Mod+1", { key: "&", code: "Digit1" }, true, "in French"],
+    ["Mod+/", { key: "/", code: "Digit7", shiftKey: true }, true, "in German"],
+    ["Mod+O", { key: "O", code: "KeyO", shiftKey: true }, false, "with Shift"],
+    ["Mod+7", { key: "{", code: "Digit7", altKey: true }, false, "with AltGr"],
+    ["Mod+K", { key: "k", code: "KeyK", defaultPrevented: true }, false, "after a field used it"],
+  ])("%s, pressed as %o, counts: %s (%s)", (shortcut, chord, counts, _where) => {
+    expect(isShortcut({ ...plain, ...chord }, shortcut)).toBe(counts);
   });
 });

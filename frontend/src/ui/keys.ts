@@ -43,19 +43,35 @@ const isMac = /Mac/.test(globalThis.navigator?.platform ?? "");
 
 /** How a shortcut such as Mod+J is written on this system. */
 export function shortcutLabel(shortcut: string): string {
-  return shortcut.replace("Mod+", isMac ? "⌘" : "Ctrl+");
+  return isMac ? shortcut.replace("Mod+Shift+", "⇧⌘").replace("Mod+", "⌘") : shortcut.replace("Mod+", "Ctrl+");
 }
 
-/** Runs `action` on a shortcut such as Escape or Mod+Shift+O, unless a field, menu or dialog has used the key. */
+type Chord = Pick<
+  KeyboardEvent,
+  "key" | "code" | "ctrlKey" | "metaKey" | "altKey" | "shiftKey" | "repeat" | "defaultPrevented"
+>;
+
+/**
+ * Whether a key is a shortcut such as Escape or Mod+Shift+O, and no field, menu or dialog has used it. Digits, and the
+ * letters of other alphabets, count by their place on the keyboard. A sign counts even where it takes Shift to type.
+ */
+export function isShortcut(event: Chord, shortcut: string): boolean {
+  if (event.defaultPrevented || event.repeat) return false;
+  const place = /^(?:Digit|Key)(.)$/.exec(event.code)?.[1];
+  const byPlace = /\d/.test(place ?? "") || /[^ -~]/.test(event.key);
+  const modifiers = [(isMac ? event.metaKey : event.ctrlKey) && "Mod", event.altKey && "Alt"];
+  const spells = (...keys: (string | false | undefined)[]) =>
+    [...modifiers, ...keys].filter(Boolean).join("+").toLowerCase() === shortcut.toLowerCase();
+  return (
+    spells(event.shiftKey && !/^[,/\\]$/.test(event.key) && "Shift", event.key) ||
+    (byPlace && place !== undefined && spells(event.shiftKey && "Shift", place))
+  );
+}
+
+/** Runs `action` on a shortcut. Those that work on every page are in shell/commands.ts. */
 export function useShortcut(shortcut: string, action: (() => void) | undefined) {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
-    const modifiers = [
-      (isMac ? event.metaKey : event.ctrlKey) && "Mod",
-      event.altKey && "Alt",
-      event.shiftKey && "Shift",
-    ];
-    const pressed = [...modifiers.filter(Boolean), event.key].join("+");
-    if (!action || event.defaultPrevented || event.repeat || pressed.toLowerCase() !== shortcut.toLowerCase()) return;
+    if (!action || !isShortcut(event, shortcut)) return;
     event.preventDefault();
     action();
   });

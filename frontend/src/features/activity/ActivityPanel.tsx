@@ -8,7 +8,7 @@ import { useChat } from "../chat/useChat";
 import { focusComposer } from "../composer/focus";
 import { TimelineTab } from "../timeline";
 import { Panes } from "./Panes";
-import { setPanelOpen, showTab, type Tab, usePanel } from "./panel";
+import { panelId, setPanelOpen, showTab, type Tab, usePanel } from "./panel";
 
 function close() {
   setPanelOpen(false);
@@ -39,6 +39,7 @@ export function ActivityPanel({ overlay }: { overlay: boolean }) {
   return (
     <Tabs.Root asChild value={shown} onValueChange={(tab) => showTab(tab as Tab)}>
       <aside
+        id={panelId}
         ref={overlay ? takeFocus : undefined}
         tabIndex={-1}
         aria-label="Activity"

@@ -17,10 +17,15 @@ export function setPanelOpen(open: boolean) {
   usePanel.setState({ open });
 }
 
+export function togglePanel() {
+  setPanelOpen(!document.getElementById(panelId));
+}
+
 export function setUnfolded(run: string, value: boolean) {
   usePanel.setState(({ unfolded }) => ({ unfolded: { ...unfolded, [run]: value } }));
 }
 
+export const panelId = "activity";
 export const paneId = (run: string) => `pane-${run}`;
 
 export function showTab(tab: Tab) {

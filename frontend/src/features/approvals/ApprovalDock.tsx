@@ -1,13 +1,12 @@
 import { type MouseEvent, useRef, useState } from "react";
 import { type Answer, type Approval, api, call } from "@/api";
+import { shortcuts } from "@/shell/shortcuts";
 import { Diff, DiffStat } from "@/transcript/Diff";
 import { revealHidden } from "@/transcript/revealHidden";
 import { AgentDot, Badge, Button, LineForm, Scrollable, shortcutLabel, Tooltip, useAction, useShortcut } from "@/ui";
 import { useChat } from "../chat/useChat";
 import { focusComposer } from "../composer/focus";
 import { MarkList } from "./MarkList";
-
-const focusShortcut = "Mod+J";
 
 /** The oldest call that waits for the user, from any run of the chat. It never takes the focus by itself. */
 export function ApprovalDock({ chatId }: { chatId: string }) {
@@ -22,7 +21,7 @@ function Request({ chatId, approval, waiting }: { chatId: string; approval: Appr
   const [denying, setDenying] = useState(false);
   const [reading, setReading] = useState(marks?.tools.filter((tool) => tool.reading).map((tool) => tool.name) ?? []);
   const allowButton = useRef<HTMLButtonElement>(null);
-  useShortcut(focusShortcut, () => allowButton.current?.focus());
+  useShortcut(shortcuts.approval, () => allowButton.current?.focus());
 
   async function answer(body: Answer) {
     const path = { chat: chatId, approval: id };
@@ -87,7 +86,7 @@ function Request({ chatId, approval, waiting }: { chatId: string; approval: Appr
           </LineForm>
         ) : (
           <>
-            <Tooltip text={`${meaning} ${shortcutLabel(focusShortcut)} comes here.`}>
+            <Tooltip text={`${meaning} ${shortcutLabel(shortcuts.approval)} comes here.`}>
               <Button ref={allowButton} variant="primary" disabled={busy} onClick={allow("once")}>
                 {label}
               </Button>

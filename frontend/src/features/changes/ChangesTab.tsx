@@ -31,7 +31,7 @@ function Turn({ chatId, turn, latest }: { chatId: string; turn: TurnChanges; lat
   return (
     <section aria-label={turn.title} className="flex shrink-0 flex-col gap-2 not-first:mt-2">
       <div className="flex h-6 items-center gap-2 pl-1">
-        <h3 title={turn.title} className="mr-auto truncate text-xs font-medium text-muted">
+        <h3 dir="auto" title={turn.title} className="mr-auto truncate text-xs font-medium text-muted">
           {turn.title}
         </h3>
         {undoable.length > 1 && (

@@ -47,7 +47,7 @@ export function RunCard({ chatId, turn, run, latest }: RunCardProps) {
       <div className="flex h-9 items-center gap-2 pr-1.5 pl-3">
         <AgentDot color={run.color} />
         <h4 className="max-w-1/2 shrink-0 truncate font-semibold">{name}</h4>
-        <span title={run.title} className="min-w-0 flex-1 truncate text-muted">
+        <span dir="auto" title={run.title} className="text-left min-w-0 flex-1 truncate text-muted">
           {run.title}
         </span>
         {badges[state] && <Badge tone={waiting ? "accent" : "muted"}>{badges[state]}</Badge>}

@@ -1,12 +1,13 @@
 import { EyeOff, PanelRight } from "lucide-react";
 import { useEffect, useState } from "react";
 import { useNavigation } from "@/shell/navigation";
+import { shortcuts } from "@/shell/shortcuts";
 import { FileViewer } from "@/transcript/FileViewer";
 import { formatTokens } from "@/transcript/format";
 import { outcomes } from "@/transcript/RunStatus";
-import { Badge, IconButton, Meter, PageHeader, shortcutLabel, useShortcut } from "@/ui";
+import { Badge, IconButton, Meter, PageHeader, shortcutLabel } from "@/ui";
 import { ActivityPanel } from "../activity/ActivityPanel";
-import { resetPanel, setPanelOpen, usePanelLayout } from "../activity/panel";
+import { resetPanel, togglePanel, usePanelLayout } from "../activity/panel";
 import { ApprovalDock } from "../approvals/ApprovalDock";
 import { Composer } from "../composer/Composer";
 import { NoWorkspace } from "../workspace/WorkspacePicker";
@@ -17,15 +18,11 @@ import { Transcript } from "./Transcript";
 import { UndoOffer } from "./UndoOffer";
 import { leadOf, useChat } from "./useChat";
 
-const activityShortcut = "Mod+\\";
-
 export function ChatPage() {
   const { workspace, chatId, incognito } = useNavigation();
   const title = useChat(({ chat }) => chat.title);
   const panel = usePanelLayout();
   const [sends, setSends] = useState(0);
-  const togglePanel = () => setPanelOpen(panel === "closed");
-  useShortcut(activityShortcut, togglePanel);
   useEffect(resetPanel, [chatId]);
 
   if (!workspace) return <NoWorkspace />;
@@ -43,7 +40,7 @@ export function ChatPage() {
           <TurnAnnouncer />
           <IconButton
             icon={PanelRight}
-            label={`Activity (${shortcutLabel(activityShortcut)})`}
+            label={`Activity (${shortcutLabel(shortcuts.activity)})`}
             aria-expanded={panel !== "closed"}
             onClick={togglePanel}
           />

@@ -1,35 +1,57 @@
-import { api, call, useListing } from "@/api";
+import { api, type ChatHit, call, type Listing, useListing } from "@/api";
 import { openChat, useNavigation } from "@/shell/navigation";
 import { Marked } from "@/ui/Marked";
 
 /** How many chats the engine lists at most. */
 const mostHits = 50;
 
-/** The workspace's chats that hold the words, newest first. */
+export const chatSearchId = "chat-search";
+
+export function focusChatSearch() {
+  const box = document.getElementById(chatSearchId);
+  if (!(box instanceof HTMLInputElement)) return;
+  box.focus();
+  box.select();
+}
+
+/** The workspace's chats that hold the words, newest first, and the query that found them. */
+export function useChatHits(workspace: string, query: string): Listing<{ query: string; hits: ChatHit[] }> {
+  const search = () => call(api.GET("/api/chats/search", { params: { query: { workspace, query } } }));
+  return useListing(async () => ({ query, hits: /[^\s"]/.test(query) ? await search() : [] }), {
+    topics: ["chats"],
+    key: workspace,
+    query,
+  });
+}
+
+export function openHit({ chat, message }: ChatHit & { message?: string }) {
+  openChat(chat, message ? { message } : undefined);
+}
+
 export function ChatHits({ query }: { query: string }) {
   const { workspace, chatId, page } = useNavigation();
-  const { data: hits, error } = useListing(
-    () => call(api.GET("/api/chats/search", { params: { query: { workspace, query } } })),
-    { topics: ["chats"], key: workspace, query },
-  );
+  const { data, error } = useChatHits(workspace, query);
+  const hits = data?.hits;
   return (
     <div className="flex min-h-0 flex-col gap-0.5 overflow-y-auto">
       <p role="status" className="px-2.25 py-1.5 text-xs wrap-anywhere text-muted">
         {error ?? (hits ? countOf(hits.length) : "Searching…")}
       </p>
-      {hits?.map(({ chat, excerpt }) => (
+      {hits?.map((hit) => (
         <button
-          key={chat.id}
+          key={hit.chat.id}
           type="button"
-          title={chat.title}
-          aria-current={(page === "chats" && chat.id === chatId) || undefined}
-          onClick={() => openChat(chat)}
+          title={hit.chat.title}
+          aria-current={(page === "chats" && hit.chat.id === chatId) || undefined}
+          onClick={() => openHit(hit)}
           className="shrink-0 rounded-md px-2.25 py-1.25 text-left hover:bg-fill/60 aria-[current]:bg-fill"
         >
-          <span className="block truncate">{chat.title || "New chat"}</span>
-          {excerpt && (
-            <span className="line-clamp-2 text-xs wrap-anywhere text-muted">
-              <Marked text={excerpt} query={query} />
+          <span dir="auto" className="block truncate">
+            {hit.chat.title || "New chat"}
+          </span>
+          {hit.excerpt && (
+            <span dir="auto" className="line-clamp-2 text-xs wrap-anywhere text-muted">
+              <Marked text={hit.excerpt} query={query} />
             </span>
           )}
         </button>

@@ -26,7 +26,7 @@ function Welcome() {
   return (
     <>
       <h2 className="text-xl font-semibold tracking-tight wrap-anywhere">
-        What shall we do in {folderName(workspace)}?
+        What shall we do in <bdi>{folderName(workspace)}</bdi>?
       </h2>
       <p className="mt-1.5 text-base text-muted">
         {incognito
@@ -46,7 +46,9 @@ function Welcome() {
                 <AgentDot color={color} />
                 <span className="truncate">{name}</span>
               </span>
-              <span className="line-clamp-2 pl-4 text-xs wrap-anywhere text-muted">{description}</span>
+              <span dir="auto" className="line-clamp-2 pl-4 text-xs wrap-anywhere text-muted">
+                {description}
+              </span>
             </button>
           </li>
         ))}

@@ -56,7 +56,9 @@ function Card({ run, brief, hideProblem }: { run: RunState; brief?: boolean; hid
         <AgentDot color={run.color} />
         <span className="max-w-2/5 shrink-0 truncate font-semibold">{run.agent}</span>
         {run.job && <Badge>Job</Badge>}
-        <span className="min-w-0 flex-1 truncate text-muted">{run.title}</span>
+        <span dir="auto" className="min-w-0 flex-1 truncate text-muted">
+          {run.title}
+        </span>
         <span className="flex max-w-1/2 min-w-0">
           {running && <RunStatus run={run} />}
           {!running && (brief ? <span className="text-xs text-muted">Result below</span> : <Outcome run={run} />)}

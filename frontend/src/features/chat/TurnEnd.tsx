@@ -31,9 +31,11 @@ function Ending({ chatId, end, index }: TurnEndProps) {
       ? latest.message
       : undefined;
   });
-  const endsInReply = useChat((chat) => Boolean(leadOf(chat)?.items[index - 1]?.reply?.text));
+  const endsInReply = useChat((chat) =>
+    Boolean(leadOf(chat)?.items.findLast((item) => item.index < index)?.reply?.text),
+  );
   const relaysOneReport = useChat((chat) => {
-    const items = leadOf(chat)?.items.slice(0, index) ?? [];
+    const items = leadOf(chat)?.items.filter((item) => item.index < index) ?? [];
     const calls = items.slice(items.findLastIndex((item) => item.message)).filter((item) => item.call);
     return calls.length === 1 && Boolean(calls[0]?.call?.run);
   });

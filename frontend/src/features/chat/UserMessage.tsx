@@ -7,9 +7,11 @@ import { Button, CopyButton, GrowingTextarea, IconButton, Scrollable, useAction 
 import { focusComposer } from "../composer/focus";
 import { resend } from "./actions";
 import { Thumbnail } from "./Thumbnail";
+import { useSought } from "./useSought";
 
 export function UserMessage({ chatId, message }: { chatId: string; message: Message }) {
   const [editing, setEditing] = useState(false);
+  const reveal = useSought(message.id);
   function closeEditor() {
     setEditing(false);
     focusComposer();
@@ -21,9 +23,9 @@ export function UserMessage({ chatId, message }: { chatId: string; message: Mess
         <CopyButton label="Copy the message" text={message.text} />
         <IconButton icon={Pencil} label="Edit and resend" onClick={() => setEditing(true)} />
       </div>
-      <div className="max-w-[82%] min-w-0 rounded-xl bg-fill px-3.5 py-2.25">
+      <div ref={reveal} className="scroll-mt-6 max-w-[82%] min-w-0 rounded-xl bg-fill px-3.5 py-2.25">
         {!!message.images && <Images chat={chatId} message={message.id} />}
-        <p className="wrap-anywhere whitespace-pre-wrap">
+        <p className="wrap-anywhere whitespace-pre-wrap [unicode-bidi:plaintext]">
           <TypedText text={message.text} />
         </p>
         {message.attachment && (

@@ -1,5 +1,6 @@
-import { api, type ChatChange, call, type Message, type UserMessage } from "@/api";
-import { leaveChat } from "@/shell/navigation";
+import { api, type ChatChange, call, type Message, saveText, type UserMessage } from "@/api";
+import { leaveChat, type Place, useNavigation } from "@/shell/navigation";
+import { toastError } from "@/ui";
 import { discardDraft } from "../composer/drafts";
 
 export function sendMessage(chat: string, body: UserMessage) {
@@ -13,6 +14,18 @@ export function resend(chat: string, { id, text, attachment }: Message, changes?
 
 export function changeChat(chat: string, body: ChatChange) {
   return call(api.PATCH("/api/chats/{chat}", { params: { path: { chat } }, body }));
+}
+
+/** Sets the open chat's model or mode. A new chat gets them when it is created. */
+export function chooseForChat(change: NonNullable<Place["choices"]>) {
+  const { chatId, choices } = useNavigation.getState();
+  if (chatId) changeChat(chatId, change).catch(toastError);
+  else useNavigation.setState({ choices: { ...choices, ...change } });
+}
+
+export async function exportChat(chat: string) {
+  const { name, markdown } = await call(api.GET("/api/chats/{chat}/export", { params: { path: { chat } } }));
+  await saveText(name, markdown);
 }
 
 export async function deleteChat(chat: string) {

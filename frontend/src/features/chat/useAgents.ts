@@ -6,5 +6,5 @@ export function useAgents(workspace: string, wanted = true): Agent[] {
     async () => (wanted ? call(api.GET("/api/agents", { params: { query: { workspace } } })) : undefined),
     { topics: ["agents", "settings"], key: `${workspace}:${wanted}` },
   );
-  return data?.enabled ? data.agents : [];
+  return data?.enabled ? data.agents.filter(({ enabled }) => enabled) : [];
 }

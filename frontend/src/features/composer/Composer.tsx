@@ -1,10 +1,10 @@
 import { ArrowUp, ChevronDown, EyeOff, Paperclip, Square } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
 import { api, call, messageOf, useListing } from "@/api";
-import { openPage, type Place, startChat, useNavigation } from "@/shell/navigation";
+import { openPage, startChat, useNavigation } from "@/shell/navigation";
 import { Badge, Button, Callout, IconButton, toastError, useAction, useShortcut } from "@/ui";
 import { reloadAgents } from "../agents/reload";
-import { changeChat, sendMessage, stopRun } from "../chat/actions";
+import { chooseForChat, sendMessage, stopRun } from "../chat/actions";
 import { isSameModel, ModelMenu, useChatModels } from "../chat/ModelMenu";
 import { leadOf, useChat } from "../chat/useChat";
 import { AttachmentList } from "./AttachmentList";
@@ -48,11 +48,6 @@ export function Composer({ onSend }: { onSend: () => void }) {
   useStrayTyping();
   useShortcut("Escape", working ? stop : undefined);
 
-  function choose(change: Place["choices"] & object) {
-    if (chatId) changeChat(chatId, change).catch(toastError);
-    else useNavigation.setState({ choices: { ...choices, ...change } });
-  }
-
   function runCommand({ name, argument }: Command) {
     const named = models.find((model) => isSameModel(model.name, argument));
     if (name === "model" && argument && !named) {
@@ -65,7 +60,7 @@ export function Composer({ onSend }: { onSend: () => void }) {
     else if (name === "agents") openPage("agents");
     else if (name === "reload-plugins") reloadAgents().catch(showFailure);
     else if (name === "compact") compact();
-    else if (named) choose({ model: named.name });
+    else if (named) chooseForChat({ model: named.name });
     else setPickingModel(true);
   }
 
@@ -136,7 +131,7 @@ export function Composer({ onSend }: { onSend: () => void }) {
             current={model}
             open={pickingModel}
             onOpenChange={setPickingModel}
-            onPick={(name) => choose({ model: name })}
+            onPick={(name) => chooseForChat({ model: name })}
             trigger={
               <Button size="sm" aria-label={`Model: ${model || "none"}`} className="min-w-0 shrink!">
                 <span className="max-w-56 truncate">{model || "No model"}</span>
@@ -145,7 +140,7 @@ export function Composer({ onSend }: { onSend: () => void }) {
             }
           />
           {chosen?.remote && <Badge tone="accent">Remote</Badge>}
-          <ModePicker value={mode} onChange={(next) => choose({ mode: next })} />
+          <ModePicker value={mode} onChange={(next) => chooseForChat({ mode: next })} />
           <span className="flex-1" />
           {working && (
             <Button icon={Square} onClick={stop} aria-keyshortcuts="Escape">

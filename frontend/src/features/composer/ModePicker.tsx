@@ -3,7 +3,7 @@ import type { Chat } from "@/api";
 import { Button, Menu, MenuItem } from "@/ui";
 import { returnToComposer } from "./focus";
 
-const modes = [
+export const modes = [
   { mode: "read-only", icon: Eye, label: "Read only", hint: "Reads and searches. Changes nothing." },
   { mode: "ask", icon: Shield, label: "Ask first", hint: "Asks before it changes a file." },
   { mode: "auto", icon: Zap, label: "Auto", hint: "Edits and runs commands here unasked. Asks for the rest." },

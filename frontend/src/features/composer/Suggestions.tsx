@@ -74,7 +74,9 @@ export function SuggestionList({ suggestions, active, onPick }: SuggestionListPr
           <span className={suggestion.kind === "file" ? "truncate font-mono text-xs" : "truncate font-medium"}>
             {suggestion.value}
           </span>
-          <span className="min-w-0 flex-1 truncate text-muted">{suggestion.description}</span>
+          <span dir="auto" className="min-w-0 flex-1 text-left truncate text-muted">
+            {suggestion.description}
+          </span>
         </div>
       ))}
     </div>

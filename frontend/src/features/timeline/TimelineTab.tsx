@@ -39,7 +39,7 @@ export function TimelineTab({ chatId }: { chatId: string }) {
   return (
     <section aria-label="Timeline" className="flex shrink-0 flex-col gap-2.5">
       <div className="flex items-center gap-1">
-        <h3 title={data.message} className="mr-auto truncate pl-1 font-medium">
+        <h3 dir="auto" title={data.message} className="mr-auto truncate pl-1 font-medium">
           {data.message}
         </h3>
         {data.turns > 1 && (

@@ -22,7 +22,9 @@ export function FolderBrowser({ start, onClose }: { start: string; onClose: () =
   const row = (folder: string, label: string, Icon = Folder) => (
     <button key={folder} type="button" onClick={() => go(folder)} className="sidebar-row">
       <Icon className="text-muted" />
-      <span className="truncate">{label}</span>
+      <span dir="auto" className="truncate">
+        {label}
+      </span>
     </button>
   );
 
