@@ -21,6 +21,11 @@ type Relay struct {
 
 var startsRun = regexp.MustCompile(`^/api/chats/[^/]+/(messages|background)$`)
 
+// Prepare starts the engine, so that it is ready by the time the page has loaded.
+func (r Relay) Prepare(ctx context.Context) {
+	_ = r.Client.checkVersion(ctx) // the page's first call tries again, and reports the failure
+}
+
 // Forward answers every request, and words its own failures as the API does.
 func (r Relay) Forward(ctx context.Context, method, target string, body []byte) Response {
 	address, err := url.ParseRequestURI(target)
