@@ -106,7 +106,7 @@ func openChat(u *user, _ int) []figure {
 		u.inspect(u.drover, func(w *window) {
 			inWindow = append(inWindow, w.response(func() { w.click(chatList+" button", chatTitle(0)) }, transcript, rareWord))
 		})
-		api = append(api, u.timeCall("/api/feed?latest=40&chat="+chatID(0), nil))
+		api = append(api, u.timeCall("/api/feed?from=-40&chat="+chatID(0), nil))
 	}
 	what := fmt.Sprintf("Open a chat of %d messages, ", u.history.messages)
 	return []figure{median(what+"click to paint", inWindow, 200), median(what+"API", api, 200)}
