@@ -1,7 +1,9 @@
 package daemon
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"strings"
@@ -33,8 +35,10 @@ func (e Endpoint) Spawn() (<-chan error, error) {
 	command.Dir = e.Home
 	command.Env = append(os.Environ(), "DROVER_HOME="+e.Home)
 	command.Stdout, command.Stderr = log, log
-	command.SysProcAttr = detached()
-	if err := command.Start(); err != nil {
+	command.SysProcAttr, command.ExtraFiles = detached(), unshared()
+	if err := command.Start(); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("Drover has been removed from %s. Install it again, or start it from its new place.", executable)
+	} else if err != nil {
 		return nil, fmt.Errorf("Drover's engine did not start: %w.", err)
 	}
 	failed := make(chan error, 1)

@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"os"
 	"syscall"
 
 	"golang.org/x/sys/windows"
@@ -9,3 +10,5 @@ import (
 func detached() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW}
 }
+
+func unshared() []*os.File { return nil }
