@@ -11,6 +11,7 @@ import (
 
 	"drover/backend/agentfile"
 	"drover/backend/check"
+	"drover/backend/config/document"
 	"drover/backend/engine"
 	"drover/backend/feed"
 	"drover/backend/generate"
@@ -119,10 +120,10 @@ func withStatus(err error) error {
 	if _, hasStatus := errors.AsType[huma.StatusError](err); hasStatus {
 		return err
 	}
-	switch {
-	case errors.Is(err, engine.ErrNotFound):
+	switch _, isFlaw := errors.AsType[document.Flaw](err); {
+	case errors.Is(err, engine.ErrNotFound), errors.Is(err, memory.ErrNotFound):
 		return huma.Error404NotFound(err.Error())
-	case errors.Is(err, engine.ErrInvalid):
+	case errors.Is(err, engine.ErrInvalid), errors.Is(err, models.ErrRefused), isFlaw:
 		return huma.Error400BadRequest(err.Error())
 	default:
 		return huma.Error500InternalServerError(err.Error())

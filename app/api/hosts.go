@@ -2,13 +2,11 @@ package api
 
 import (
 	"context"
-	"errors"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"drover/backend/config"
-	"drover/backend/config/document"
 	"drover/backend/feed"
 	"drover/backend/hosts"
 	"drover/backend/llm/ollama"
@@ -85,11 +83,15 @@ func (s Services) registerHosts(api huma.API) {
 			HostPath
 			Body config.HostEntry
 		}) error {
-			return s.hostsChanged(config.SaveHost(s.Home, in.Name, in.Body))
+			defer s.Feed.Publish(feed.Settings)
+			return config.SaveHost(s.Home, in.Name, in.Body)
 		})
 
 	action(api, http.MethodDelete, "/hosts/{name}", "Remove a host",
-		func(_ context.Context, in *HostPath) error { return s.hostsChanged(config.RemoveHost(s.Home, in.Name)) })
+		func(_ context.Context, in *HostPath) error {
+			defer s.Feed.Publish(feed.Settings)
+			return config.RemoveHost(s.Home, in.Name)
+		})
 }
 
 func (h OllamaHost) open(settings config.Settings, place config.Host) hosts.Server {
@@ -97,12 +99,4 @@ func (h OllamaHost) open(settings config.Settings, place config.Host) hosts.Serv
 		place.BaseURL = ollama.Address(settings.Model.BaseURL, h.environ())
 	}
 	return hosts.Open(place, nil)
-}
-
-func (s Services) hostsChanged(err error) error {
-	if flaw, isUsers := errors.AsType[document.Flaw](err); isUsers {
-		return huma.Error400BadRequest(flaw.Error())
-	}
-	s.Feed.Publish(feed.Settings)
-	return err
 }

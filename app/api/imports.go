@@ -36,8 +36,7 @@ func (s Services) registerImports(api huma.API) {
 			}
 			registry, _ := s.registryOf(in.Body.Workspace)
 			defer s.Feed.Publish(feed.Agents)
-			reports, err := registry.Import(path, folder)
-			return reports, refusingFlaws(err)
+			return registry.Import(path, folder)
 		})
 	route(api, http.MethodPost, "/agents/unpack", "Write the built-in agents as files, replacing none",
 		func(_ context.Context, in *struct{ Body Destination }) ([]agent.Imported, error) {
@@ -59,8 +58,7 @@ func (s Services) registerImports(api huma.API) {
 				return nil, err
 			}
 			registry, _ := s.registryOf(in.Workspace)
-			reports, err := registry.Check(path)
-			return reports, refusingFlaws(err)
+			return registry.Check(path)
 		})
 }
 

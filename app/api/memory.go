@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"path/filepath"
 	"strings"
@@ -69,19 +68,11 @@ func registerMemory(api huma.API, library *memory.Library) {
 
 	route(api, http.MethodGet, "/memories/{memory}", "Get a memory with its text",
 		func(_ context.Context, in *MemoryPath) (memory.Memory, error) {
-			found, err := library.Get(in.Workspace, in.Memory)
-			return found, ifNoMemory(err)
+			return library.Get(in.Workspace, in.Memory)
 		})
 
 	action(api, http.MethodDelete, "/memories/{memory}", "Erase a memory",
 		func(_ context.Context, in *MemoryPath) error {
-			return ifNoMemory(library.Forget(in.Workspace, in.Memory))
+			return library.Forget(in.Workspace, in.Memory)
 		})
-}
-
-func ifNoMemory(err error) error {
-	if errors.Is(err, memory.ErrNotFound) {
-		return huma.Error404NotFound(err.Error())
-	}
-	return err
 }

@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"net/http"
 	"slices"
 
@@ -47,8 +46,7 @@ type modelOnHost struct {
 func (s Services) registerModels(api huma.API) {
 	route(api, http.MethodGet, "/models", "Describe Ollama, its models, downloads and suggestions",
 		func(ctx context.Context, in *OllamaHost) (models.ModelOverview, error) {
-			overview, err := s.Models.Overview(ctx, in.environ())
-			return overview, withRefusal(err)
+			return s.Models.Overview(ctx, in.environ())
 		})
 
 	route(api, http.MethodPost, "/models", "Begin to add a model",
@@ -58,12 +56,12 @@ func (s Services) registerModels(api huma.API) {
 
 	action(api, http.MethodDelete, "/models", "Remove a model",
 		func(ctx context.Context, in *modelOnHost) error {
-			return withRefusal(s.Models.Remove(ctx, in.Name, in.environ()))
+			return s.Models.Remove(ctx, in.Name, in.environ())
 		})
 
 	action(api, http.MethodPost, "/models/unload", "Take a model out of memory",
 		func(ctx context.Context, in *modelOnHost) error {
-			return withRefusal(s.Models.Unload(ctx, in.Name, in.environ()))
+			return s.Models.Unload(ctx, in.Name, in.environ())
 		})
 
 	route(api, http.MethodPost, "/checks", "Begin to check a model; its result arrives in the list of models",
@@ -93,7 +91,7 @@ func (s Services) registerModels(api huma.API) {
 
 	action(api, http.MethodPost, "/ollama/start", "Start Ollama, and wait until it answers",
 		func(ctx context.Context, in *OllamaHost) error {
-			return withRefusal(s.Models.EnsureRunning(ctx, in.environ()...))
+			return s.Models.EnsureRunning(ctx, in.environ()...)
 		})
 }
 
@@ -102,7 +100,7 @@ func (s Services) addModel(ctx context.Context, model NewModel) (models.Download
 	running := s.Models.Downloads()
 	download, err := s.Models.Add(ctx, model.Source, model.Environ)
 	if err != nil || slices.ContainsFunc(running, func(d models.Download) bool { return d.ID == download.ID }) {
-		return download, withRefusal(err)
+		return download, err
 	}
 	args, _ := json.Marshal(models.Addition{Source: download.Source, Download: download.ID}) // strings always encode
 	_, err = s.Engine.StartErrand(engine.Errand{
@@ -112,11 +110,4 @@ func (s Services) addModel(ctx context.Context, model NewModel) (models.Download
 		s.Models.Cancel(download.ID)
 	}
 	return download, err
-}
-
-func withRefusal(err error) error {
-	if errors.Is(err, models.ErrRefused) {
-		return huma.Error400BadRequest(err.Error())
-	}
-	return err
 }

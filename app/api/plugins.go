@@ -56,7 +56,7 @@ func (s Services) registerPlugins(api huma.API) {
 			return huma.Error404NotFound(fmt.Sprintf("There is no plugin %.200q. `drover agents plugins` lists the ones that are installed.", in.Body.ID))
 		}
 		defer s.Feed.Publish(feed.Agents, feed.Servers, feed.Workflows)
-		return refusingFlaws(plugin.Switch(s.Home, in.Body.ID, in.Body.Enabled))
+		return plugin.Switch(s.Home, in.Body.ID, in.Body.Enabled)
 	})
 	route(api, http.MethodGet, "/skills", "List a workspace's skills", func(_ context.Context, in *inWorkspace) (Skills, error) {
 		return Skills(skill.Load(s.Home, in.Workspace)), nil

@@ -32,7 +32,7 @@ func (s Services) registerRoles(api huma.API) {
 		func(_ context.Context, in *inWorkspace) ([]ModelRole, error) { return s.listRoles(in.Workspace), nil })
 	action(api, http.MethodPut, "/roles", "Map a model role", func(_ context.Context, in *struct{ Body RoleChange }) error {
 		defer s.Feed.Publish(feed.Agents)
-		return refusingFlaws(agent.SaveRole(s.Home, in.Body.Name, in.Body.Model))
+		return agent.SaveRole(s.Home, in.Body.Name, in.Body.Model)
 	})
 }
 

@@ -89,6 +89,9 @@ type Override struct {
 	Model   string `json:"model,omitempty" doc:"Models or roles with commas between them, or inherit."`
 	Prewalk string `json:"prewalk,omitempty" doc:"on, off, or a model or role."`
 	Advisor string `json:"advisor,omitempty" doc:"on, off, or a model or role."`
+	// Tools is nil where the agent's own list holds.
+	Tools    *[]string `json:"tools,omitempty" doc:"Replaces the agent's own list."`
+	MaxTurns int       `json:"max_turns,omitempty"`
 }
 
 // Source is a place that definitions come from.

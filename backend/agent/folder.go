@@ -102,7 +102,7 @@ func (f folder) readFile(found file, l lead) *entry {
 	case slices.Contains(misnamed, strings.ToLower(filepath.Ext(path))):
 		return failure(path, "", document.Flawf(0, "Agents are read from Markdown files. Make this a .md file with frontmatter."))
 	case !config.IsMarkdown(path):
-		if found.mayBeLinked && isFolder(path) {
+		if found.mayBeLinked && config.IsFolder(path) {
 			return failure(path, "", document.Flawf(0, "A link to a folder is not followed. Link to the files in it instead."))
 		}
 		return nil

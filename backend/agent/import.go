@@ -34,7 +34,7 @@ func (r Registry) readPath(path string) ([]*entry, error) {
 	l := newLead(r.settings.Model)
 	var entries []*entry
 	switch extension := strings.ToLower(filepath.Ext(path)); {
-	case isFolder(path):
+	case config.IsFolder(path):
 		entries = agentFolderIn(path).read(l)
 	case extension == ".json":
 		entries = readList(path, l, readProxyAI)
@@ -53,7 +53,7 @@ func (r Registry) readPath(path string) ([]*entry, error) {
 func agentFolderIn(path string) folder {
 	resolved, _ := filepath.EvalSymlinks(path)
 	for _, inside := range []string{".claude/agents", ".opencode/agents", ".opencode/agent", ".github/agents", "agents", "agent"} {
-		if isFolder(filepath.Join(path, inside)) {
+		if config.IsFolder(filepath.Join(path, inside)) {
 			return folder{path: filepath.Join(resolved, inside), projectRoot: resolved}
 		}
 	}
@@ -162,32 +162,3 @@ func (path existsError) Error() string {
 }
 
 func (existsError) Unwrap() error { return fs.ErrExist }
-
-// Offer is the Claude Code agents of a workspace that Drover could import.
-type Offer struct {
-	Folder string   `json:"folder" doc:"The path to import."`
-	Names  []string `json:"names"`
-}
-
-func claudeFolder(workspace string) string {
-	return filepath.Join(workspace, config.ClaudeFolderName, folderName)
-}
-
-// OfferIn lists the agents in a workspace's .claude/agents that no file of Drover's defines yet. It is nil with none.
-func (r Registry) OfferIn(workspace string) *Offer {
-	if !isFolder(claudeFolder(workspace)) {
-		return nil
-	}
-	offer := &Offer{Folder: claudeFolder(workspace)}
-	for _, e := range agentFolderIn(workspace).read(newLead(r.settings.Model)) {
-		existing, err := r.Lookup(e.Name)
-		_, isBroken := r.broken(e.Name)
-		if len(e.flaws) == 0 && !isBroken && (err != nil || !existing.Source.Editable()) {
-			offer.Names = append(offer.Names, e.Name)
-		}
-	}
-	if len(offer.Names) == 0 {
-		return nil
-	}
-	return offer
-}

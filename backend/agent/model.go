@@ -121,7 +121,7 @@ func (c *chooser) pass(format string, args ...any) {
 
 func (c *chooser) add(selector, provider string, effort llm.Effort) {
 	selector = strings.TrimPrefix(selector, "ollama/")
-	if role, isLegacy := strings.CutPrefix(selector, "pi/"); isLegacy {
+	if role, isRole := strings.CutPrefix(selector, "pi/"); isRole { // omp's other spelling of @
 		selector = "@" + role
 	}
 	// In "qwen3:8b:high" the last part is a thinking level, while in "mine:high" it is the tag.

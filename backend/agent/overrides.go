@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"gopkg.in/yaml.v3"
+
 	"drover/backend/config"
 	"drover/backend/config/document"
 )
@@ -13,9 +15,7 @@ import (
 // adjustment is what a settings file changes about an agent that is defined elsewhere.
 type adjustment struct {
 	Override
-	tools    *[]string
-	maxTurns int
-	notes    []string
+	notes []string
 	// written is the agent's name as the file has it, and place says where.
 	written string
 	place   document.Flaw
@@ -24,7 +24,7 @@ type adjustment struct {
 	used bool
 }
 
-var adjustable = []string{"enabled", "disabled", "model", "prewalk", "advisor", "tools", "max_turns"}
+var adjustable = []string{"enabled", "model", "prewalk", "advisor", "tools", "max_turns"}
 
 // adjustments holds them by folded name.
 type adjustments map[string]*adjustment
@@ -56,9 +56,9 @@ func (all adjustments) read(path string, named []document.Field) {
 
 func (a *adjustment) read(f document.Field) (err error) {
 	switch key := CanonicalKey(f.Key); {
-	case !slices.Contains(adjustable, key):
+	case !slices.Contains(adjustable, key) && key != "disabled":
 		return document.Flawf(f.Line, "%s cannot be overridden. Use %s, or give the agent a description and a system_prompt of its own.",
-			withSuggestion(f.Key, adjustable), strings.Join(slices.Delete(slices.Clone(adjustable), 1, 2), ", "))
+			withSuggestion(f.Key, adjustable), strings.Join(adjustable, ", "))
 	case key == "tools":
 		var d draft
 		if err = d.readTools(f); err == nil && !d.rights.listed {
@@ -66,7 +66,7 @@ func (a *adjustment) read(f document.Field) (err error) {
 		}
 		d.rights.write(&d.Written)
 		d.grant(d.Written.Tools)
-		a.tools, a.notes = new(slices.Concat(d.Tools, d.MCP.Allowed)), d.Notes
+		a.Tools, a.notes = new(slices.Concat(d.Tools, d.MCP.Allowed)), d.Notes
 	case f.IsEmpty():
 	case key == "model":
 		var models []string
@@ -77,7 +77,7 @@ func (a *adjustment) read(f document.Field) (err error) {
 	case key == "advisor":
 		a.Advisor, err = switchedModel(f)
 	case key == "max_turns":
-		a.maxTurns, err = turnLimit(f)
+		a.MaxTurns, err = turnLimit(f)
 	default:
 		var on bool
 		on, err = f.Bool()
@@ -108,13 +108,14 @@ func (a *adjustment) apply(d *Definition) {
 	d.Override = Override{
 		Enabled: cmp.Or(a.Enabled, d.Override.Enabled), Model: cmp.Or(a.Model, d.Override.Model),
 		Prewalk: cmp.Or(a.Prewalk, d.Override.Prewalk), Advisor: cmp.Or(a.Advisor, d.Override.Advisor),
+		Tools: cmp.Or(a.Tools, d.Override.Tools), MaxTurns: cmp.Or(a.MaxTurns, d.Override.MaxTurns),
 	}
 	if a.Enabled != nil {
 		d.Disabled = !*a.Enabled
 	}
-	d.MaxTurns = cmp.Or(a.maxTurns, d.MaxTurns)
-	if a.tools != nil {
-		d.grant(a.tools)
+	d.MaxTurns = cmp.Or(a.MaxTurns, d.MaxTurns)
+	if a.Tools != nil {
+		d.grant(a.Tools)
 		d.Spawns, d.Unmapped = nil, nil
 		d.Notes = slices.Concat(d.Notes, []string{"Its tools are set in " + a.place.Path + ", in place of its own list."}, a.notes)
 	}
@@ -135,17 +136,24 @@ func (l *loading) warnOfUnused() {
 	}
 }
 
-// SaveOverride sets keys of an agent's override in Drover's settings. An empty text removes its key.
+// SaveOverride sets keys of an agent's override in Drover's settings, and refuses a value that Load would. Nil or an
+// empty text removes its key.
 func SaveOverride(home, name string, values map[string]any) error {
 	var entries []config.Entry
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		entry := config.Entry{Path: []string{config.OverridesKey, name, key}, Value: values[key]}
 		if text, isText := entry.Value.(string); isText {
-			if err := new(adjustment).read(document.Text(key, 0, text)); err != nil {
-				return err
-			}
 			if entry.Value = strings.TrimSpace(text); entry.Value == "" {
 				entry.Value = nil
+			}
+		}
+		if entry.Value != nil {
+			var node yaml.Node
+			if err := node.Encode(entry.Value); err != nil {
+				return err
+			}
+			if err := new(adjustment).read(document.Field{Key: key, Node: &node}); err != nil {
+				return err
 			}
 		}
 		entries = append(entries, entry)

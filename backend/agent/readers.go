@@ -160,7 +160,7 @@ func (d *draft) readEffort(f document.Field) (err error) {
 
 func (d *draft) readEnabled(f document.Field) error {
 	on, err := f.Bool()
-	d.Written.Disabled = d.Written.Disabled || on == (document.Fold(f.Key)[0] == 'd')
+	d.Written.Disabled = d.Written.Disabled || on == strings.HasPrefix(document.Fold(f.Key), "disable")
 	return err
 }
 

@@ -1,14 +1,10 @@
 package agent
 
 import (
-	"embed"
-	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"drover/backend/config"
-	"drover/backend/config/document"
 	"drover/backend/plugin"
 )
 
@@ -71,10 +67,7 @@ func HomeFolder(home string) string { return filepath.Join(home, folderName) }
 
 // ProjectFolder is where a workspace's agent files go, whether or not it exists yet.
 func ProjectFolder(home, workspace string) string {
-	if project, found := config.FindProject(home, workspace); found {
-		return filepath.Join(project.Folder, folderName)
-	}
-	return filepath.Join(workspace, config.FolderName, folderName)
+	return filepath.Join(config.ProjectFolder(home, workspace), folderName)
 }
 
 // Watched lists the folders in which a change could change what Load or plugin.Find returns. For a folder that does not
@@ -93,35 +86,10 @@ func Watched(home, workspace string) []string {
 	}
 	paths = slices.DeleteFunc(paths, func(path string) bool { return path == "" })
 	for i := range paths {
-		for !isFolder(paths[i]) && paths[i] != filepath.Dir(paths[i]) {
+		for !config.IsFolder(paths[i]) && paths[i] != filepath.Dir(paths[i]) {
 			paths[i] = filepath.Dir(paths[i])
 		}
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)
 }
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-//go:embed builtin/*.md
-var builtInFiles embed.FS
-
-var (
-	// listedBuiltIns is in the order in which the lead is offered them.
-	listedBuiltIns = []string{"explorer", "code-reviewer", "implementer", "summarizer", "researcher", "general-purpose"}
-	// unlistedBuiltIns check a piece of research, which few chats do.
-	unlistedBuiltIns = []string{"antagonist", "verifier", "synthesizer"}
-)
-
-var builtIns = sync.OnceValue(func() (entries []*entry) {
-	for _, name := range slices.Concat(listedBuiltIns, unlistedBuiltIns) {
-		text, _ := builtInFiles.ReadFile("builtin/" + name + ".md") // a missing one is reported as empty
-		e := readMarkdown("", document.Plain(string(text)), config.Model{})
-		e.Unlisted = slices.Contains(unlistedBuiltIns, name)
-		entries = append(entries, e)
-	}
-	return entries
-})

@@ -97,7 +97,7 @@ func (h *Host) readers() map[string]reader {
 	price := func(f document.Field) (float64, error) { return f.Number(0, 1_000_000) }
 	readers := map[string]reader{
 		"provider":     func(document.Field) error { return nil },
-		"slots":        into(&h.Slots, ParseConcurrency),
+		"slots":        into(&h.Slots, parseConcurrency),
 		"input_price":  into(&h.InputPrice, price),
 		"output_price": into(&h.OutputPrice, price),
 	}

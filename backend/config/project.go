@@ -39,6 +39,14 @@ func FindProject(home, workspace string) (Project, bool) {
 	return FindFolder(workspace, FolderName, home, InUserHome(FolderName))
 }
 
+// ProjectFolder is a workspace's .drover folder, whether or not it exists yet.
+func ProjectFolder(home, workspace string) string {
+	if project, found := FindProject(home, workspace); found {
+		return project.Folder
+	}
+	return filepath.Join(workspace, FolderName)
+}
+
 // FindFolder looks for the nearest folder of a name, such as .omp/agents, that is none of the excepted ones. The search
 // does not leave a git repository, or climb into a folder that every user can write to, such as /tmp.
 func FindFolder(workspace, name string, except ...string) (Project, bool) {
@@ -79,6 +87,12 @@ func (p Project) Holds(path string) bool {
 func IsProjectFile(root, path string) bool {
 	target, err := filepath.EvalSymlinks(path)
 	return err == nil && Project{Root: root}.Holds(target) && (target == path || IsMarkdown(target))
+}
+
+// IsFolder reports whether a path is a folder, or a link to one.
+func IsFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 // IsMarkdown reports whether a file is named as Markdown.

@@ -27,8 +27,8 @@ const (
 )
 
 const (
-	// MaxFactBytes is the longest fact. What is longer belongs in a file.
-	MaxFactBytes = 16 << 10
+	// maxFactBytes is the longest fact. What is longer belongs in a file.
+	maxFactBytes = 16 << 10
 	// maxProjectBytes bounds the text of one project, and with it the index, which lives in memory.
 	maxProjectBytes = 64 << 20
 	titleLength     = 80
@@ -83,8 +83,8 @@ func CheckFact(fact string) error {
 	switch {
 	case strings.TrimSpace(fact) == "":
 		return errors.New("There is nothing to remember. Give the fact as a sentence.")
-	case len(fact) > MaxFactBytes:
-		return fmt.Errorf("A fact can have at most %d KB. Put the text in a file and index that.", MaxFactBytes>>10)
+	case len(fact) > maxFactBytes:
+		return fmt.Errorf("A fact can have at most %d KB. Put the text in a file and index that.", maxFactBytes>>10)
 	}
 	return nil
 }

@@ -96,7 +96,7 @@ func TestAFactIsKeptOnceAndABadOneIsRefused(t *testing.T) {
 	s := newShelf(t, "We use tabs.", " We use tabs.\n")
 	assert.Len(t, s.found("tabs"), 1)
 	assert.ErrorContains(t, s.Remember("/shop", "", " \n"), "nothing to remember")
-	assert.ErrorContains(t, s.Remember("/shop", "", strings.Repeat("a", MaxFactBytes+1)), "at most 16 KB")
+	assert.ErrorContains(t, s.Remember("/shop", "", strings.Repeat("a", maxFactBytes+1)), "at most 16 KB")
 	assert.ErrorContains(t, s.KeepReport("/shop", "c", "bg-1", "Big", strings.Repeat("a", maxProjectBytes)), "more than 64 MB")
 }
 

@@ -35,16 +35,11 @@ func (s *search) folders(parent string) (paths []string) {
 	s.Consulted = append(s.Consulted, parent)
 	entries, _ := os.ReadDir(parent) // a missing folder has none
 	for _, entry := range entries {
-		if path := filepath.Join(parent, entry.Name()); isFolder(path) && !strings.HasPrefix(entry.Name(), ".") {
+		if path := filepath.Join(parent, entry.Name()); config.IsFolder(path) && !strings.HasPrefix(entry.Name(), ".") {
 			paths = append(paths, path)
 		}
 	}
 	return paths
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 // add notes a plugin. A project, if given, is the one whose files name it.
@@ -76,7 +71,7 @@ func (s *search) addOthers(workspace string) {
 	profiles = slices.Insert(slices.DeleteFunc(profiles, func(profile string) bool { return profile == active }), 0, active)
 	for _, profile := range profiles {
 		folder := filepath.Join(profile, "agent")
-		if profile != active && isFolder(folder) {
+		if profile != active && config.IsFolder(folder) {
 			name := strings.TrimPrefix(filepath.Base(profile), ".")
 			s.add(Plugin{ID: "omp-profile:" + name, Name: name, Source: FromOmpProfile, Root: folder}, "")
 		}
@@ -103,7 +98,7 @@ func (s *search) addExtensions(folder, base, project string) {
 			} else if !filepath.IsAbs(root) {
 				root = filepath.Join(base, root)
 			}
-			if text(item) != "" && isFolder(root) {
+			if text(item) != "" && config.IsFolder(root) {
 				s.add(Plugin{ID: "omp-extension:" + root, Name: filepath.Base(root), Source: FromOmpExtension, Root: root}, project)
 			}
 		}
@@ -115,7 +110,7 @@ func (s *search) addPackages(folder string) {
 	installed, _ := s.read(filepath.Join(folder, "package.json")).At("dependencies").Fields() // another shape names none
 	linked, _ := s.read(filepath.Join(folder, "omp-plugins.lock.json")).At("plugins").Fields()
 	for _, entry := range append(installed, linked...) {
-		if root := filepath.Join(folder, "node_modules", entry.Key); filepath.IsLocal(entry.Key) && isFolder(root) {
+		if root := filepath.Join(folder, "node_modules", entry.Key); filepath.IsLocal(entry.Key) && config.IsFolder(root) {
 			s.add(Plugin{ID: "omp:" + entry.Key, Name: entry.Key, Source: FromOmp, Root: root}, "")
 		}
 	}

@@ -61,10 +61,7 @@ func places(home, workspace string) (all []place) {
 			all = append(all, place{"plugin", folder, p.Root})
 		}
 	}
-	return slices.DeleteFunc(all, func(p place) bool {
-		info, err := os.Stat(p.path)
-		return err != nil || !info.IsDir() || !p.allows(p.path)
-	})
+	return slices.DeleteFunc(all, func(p place) bool { return !config.IsFolder(p.path) || !p.allows(p.path) })
 }
 
 func (p place) allows(path string) bool {

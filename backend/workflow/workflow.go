@@ -2,6 +2,7 @@
 package workflow
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,6 +32,8 @@ type Workflow struct {
 	Path   string `json:"path,omitempty"`
 	Text   string `json:"text" doc:"The file's content."`
 
+	// isUnread is set if Text is not the file's, so that saving it would destroy the file.
+	isUnread bool
 	// lines holds the line of each step's keys, by id and key, and that of the output under no id.
 	lines map[[2]string]int
 }
@@ -84,11 +87,7 @@ func (w *Workflow) readKeys(block document.Field, readers map[string]func(docume
 	if w.note(err) {
 		return
 	}
-	var known []string
-	for key := range readers {
-		known = append(known, key)
-	}
-	slices.Sort(known)
+	known := slices.Sorted(maps.Keys(readers))
 	for _, field := range fields {
 		switch at := slices.IndexFunc(known, field.Is); {
 		case at < 0:

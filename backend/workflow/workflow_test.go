@@ -96,3 +96,35 @@ func TestAFileAsWindowsSavesItLoadsBesideABrokenOneAndKeepsItsLineEndings(t *tes
 	require.NoError(t, err)
 	assert.Equal(t, "name: x\r\n", string(saved))
 }
+
+func TestWorkflowsComeFromTheNearestProjectFolder(t *testing.T) {
+	t.Setenv("HOME", t.TempDir())
+	home, repository := t.TempDir(), t.TempDir()
+	service := filepath.Join(repository, "service")
+	folder := filepath.Join(service, ".drover", "workflows")
+	require.NoError(t, os.Mkdir(filepath.Join(repository, ".git"), 0o755))
+	require.NoError(t, os.MkdirAll(folder, 0o755))
+	require.NoError(t, os.WriteFile(filepath.Join(folder, "two.yaml"), []byte(sound), 0o644))
+
+	assert.Contains(t, workflow.Load(home, service, knowsAllButNobody).Names(), "two")
+	assert.FileExists(t, filepath.Join(workflow.Folder(home, service, workflow.FromProject), "two.yaml"))
+}
+
+func TestAProjectsLinksAreReportedAndNeitherReadNorWritten(t *testing.T) {
+	t.Setenv("HOME", t.TempDir())
+	for _, linked := range []string{"workflows", "workflows/private.yaml"} {
+		home, project, elsewhere := t.TempDir(), t.TempDir(), t.TempDir()
+		link := filepath.Join(project, ".drover", linked)
+		require.NoError(t, os.Mkdir(filepath.Join(elsewhere, "workflows"), 0o755))
+		require.NoError(t, os.WriteFile(filepath.Join(elsewhere, "workflows", "private.yaml"), []byte(sound), 0o644))
+		require.NoError(t, os.MkdirAll(filepath.Dir(link), 0o755))
+		require.NoError(t, os.Symlink(filepath.Join(elsewhere, linked), link))
+
+		registry := workflow.Load(home, project, knowsAllButNobody)
+
+		require.Equal(t, "private", registry[0].Name)
+		assert.Empty(t, registry[0].Text)
+		_, err := registry.Editable(registry[0].Path)
+		assert.ErrorContains(t, err, "reached by a link")
+	}
+}
