@@ -40,6 +40,7 @@ func TestARealServerIsAllowedByNameKeepsItsSecretAndDiesWithTheEngine(t *testing
 	denied := u.run("run", "@general-purpose go")
 	assert.Equal(t, 3, denied.code)
 	assert.Contains(t, denied.stderr, "--allow mcp__all__get-env")
+	assert.Contains(t, denied.stderr, "⚙ [general-purpose] all › get-env")
 
 	u.ollama.Queue(ollamatest.Calling("mcp__all__get-env", "{}"))
 	gate := u.held("That is all.")

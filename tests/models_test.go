@@ -42,7 +42,7 @@ func TestCtrlCCancelsADownload(t *testing.T) {
 	add.await(&add.stderr, "Downloading")
 	require.NoError(t, add.Process.Signal(os.Interrupt))
 	ended := add.wait()
-	assert.Equal(t, 1, ended.code)
+	assert.Equal(t, 130, ended.code)
 	assert.Contains(t, ended.stderr, "cancelled")
 
 	gate.Release()
@@ -62,4 +62,12 @@ func TestADownloadIsAJobThatGoesOnAfterAQuit(t *testing.T) {
 
 	require.Len(t, jobs, 1)
 	assert.Contains(t, u.run("jobs", "wait", jobs[0].ID).stdout, "Added coder:7b.")
+}
+
+func TestADefaultModelOnAnotherHostIsNotOfferedAsADownload(t *testing.T) {
+	u := newUser(t)
+	u.write(".drover/settings.yaml", "model: {name: lab/big}\nhosts:\n  lab: {provider: ollama, base_url: "+u.ollama.URL+"}\n")
+	assert.Empty(t, u.run("models").stderr)
+	u.write(".drover/settings.yaml", "model: {name: big}\n")
+	assert.Contains(t, u.run("models").stderr, "drover models add big")
 }

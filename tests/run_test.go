@@ -311,7 +311,7 @@ func TestChatsAreListedShownAndDeleted(t *testing.T) {
 
 	assert.Zero(t, u.run("chats", "delete", chat).code)
 	assert.Equal(t, "[]\n", u.run("chats", "list", "--json").stdout)
-	assert.Equal(t, 1, u.run("chats", "show", chat).code)
+	assert.Equal(t, 2, u.run("chats", "show", chat).code)
 }
 
 func TestAReportThatItsLogDoesNotBearOutIsFlaggedOnStderr(t *testing.T) {

@@ -18,7 +18,7 @@ func usageCommand() *cobra.Command {
 		RunE: withClient(func(cmd *cobra.Command, drover *client.Client, args []string) error {
 			statement, err := client.Get[account.Statement](cmd.Context(), drover, "/api/usage?"+url.Values{"chat": args}.Encode())
 			if err != nil {
-				return asUsage(err)
+				return err
 			}
 			if wantsJSON(cmd) {
 				return printJSON(cmd, statement)
@@ -37,16 +37,23 @@ func usageCommand() *cobra.Command {
 }
 
 func auditCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "audit CHAT", Short: "Print every tool call and decision under a chat, as JSON Lines", Args: cobra.ExactArgs(1),
+	return withJSON(&cobra.Command{
+		Use: "audit CHAT", Short: "Print every tool call and decision under a chat", Args: cobra.ExactArgs(1),
+		Long: "Print every tool call and decision under a chat, as one JSON object to a line, or with --json as an array.",
 		RunE: withClient(func(cmd *cobra.Command, drover *client.Client, args []string) error {
-			entries, err := client.Get[[]json.RawMessage](cmd.Context(), drover, "/api/chats/"+url.PathEscape(args[0])+"/audit")
+			entries, err := client.Get[[]json.RawMessage](cmd.Context(), drover, chatURL(args[0])+"/audit")
+			if err != nil {
+				return err
+			}
+			if wantsJSON(cmd) {
+				return printJSON(cmd, entries)
+			}
 			for _, entry := range entries {
 				if _, err := fmt.Fprintf(cmd.OutOrStdout(), "%s\n", entry); err != nil {
 					return err
 				}
 			}
-			return asUsage(err)
+			return nil
 		}),
-	}
+	})
 }

@@ -14,8 +14,9 @@ import (
 	"drover/app/api"
 	"drover/app/client"
 	"drover/backend/agent"
-	"drover/backend/config/document"
+	"drover/backend/mcp"
 	"drover/backend/tool"
+	"drover/backend/workflow"
 )
 
 func (a agentsCall) destination() api.Destination {
@@ -42,7 +43,7 @@ func (a agentsCall) unpack([]string) error { return a.write("/api/agents/unpack"
 
 func (a agentsCall) write(route string, body any) error {
 	var reports []agent.Imported
-	if err := a.engine.Call(a.cmd.Context(), http.MethodPost, route, body, &reports); err != nil {
+	if err := a.drover.Call(a.cmd.Context(), http.MethodPost, route, body, &reports); err != nil {
 		return err
 	}
 	return a.printReports(reports, "written")
@@ -85,7 +86,7 @@ func (a agentsCall) check(args []string) error {
 		if err != nil {
 			return err
 		}
-		found, err := client.Get[[]agent.Imported](a.cmd.Context(), a.engine, a.url("/api/agents/check", url.Values{"path": {path}}))
+		found, err := client.Get[[]agent.Imported](a.cmd.Context(), a.drover, a.url("/api/agents/check", url.Values{"path": {path}}))
 		if err != nil {
 			return err
 		}
@@ -96,22 +97,27 @@ func (a agentsCall) check(args []string) error {
 
 // checkProject fails if anything that the project could use is broken.
 func (a agentsCall) checkProject() error {
-	listing, err := client.Get[api.Agents](a.cmd.Context(), a.engine, a.url("/api/agents", nil))
-	skills, skillsErr := client.Get[api.Skills](a.cmd.Context(), a.engine, a.url("/api/skills", nil))
-	if err := cmp.Or(err, skillsErr); err != nil {
+	ctx := a.cmd.Context()
+	agents, agentsErr := client.Get[api.Agents](ctx, a.drover, a.url("/api/agents", nil))
+	skills, skillsErr := client.Get[api.Skills](ctx, a.drover, a.url("/api/skills", nil))
+	workflows, workflowsErr := client.Get[workflow.Registry](ctx, a.drover, a.url("/api/workflows", nil))
+	servers, serversErr := client.Get[mcp.ServerListing](ctx, a.drover, a.url("/api/servers", nil))
+	if err := cmp.Or(agentsErr, skillsErr, workflowsErr, serversErr); err != nil {
 		return err
 	}
-	problems := []document.Flaw{}
-	for _, broken := range listing.Problems {
-		problems = append(problems, broken.Flaw)
+	others := slices.Concat(skills.Problems, servers.Flaws)
+	for _, w := range workflows {
+		others = append(others, w.Flaws...)
 	}
-	problems = append(slices.Compact(problems), skills.Problems...)
-	summary := fmt.Sprintf("%s and %s loaded, with %s.\n", tool.Count(len(listing.Agents), "agent", "agents"),
-		tool.Count(len(skills.Skills), "skill", "skills"), tool.Count(len(problems), "error", "errors"))
 	if !wantsJSON(a.cmd) {
-		reportAgentProblems(a.cmd, listing)
-		reportFlaws(a.cmd, "error", skills.Problems)
+		reportAgentProblems(a.cmd, agents)
+		reportFlaws(a.cmd, "error", others)
 	}
+	problems := append(flawsOf(agents), others...)
+	summary := fmt.Sprintf("Read %s, %s, %s and %s, with %s.\n",
+		tool.Count(len(agents.Agents), "agent", "agents"), tool.Count(len(skills.Skills), "skill", "skills"),
+		tool.Count(len(workflows), "workflow", "workflows"), tool.Count(len(servers.Servers), "MCP server", "MCP servers"),
+		tool.Count(len(problems), "error", "errors"))
 	if err := a.print(problems, summary); err != nil || len(problems) == 0 {
 		return err
 	}

@@ -6,8 +6,6 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,39 +18,37 @@ import (
 )
 
 func agentsCommand() *cobra.Command {
-	command := withJSON(agentsVerb("agents", "List, check and manage the subagents", cobra.NoArgs, agentsCall.list))
-	command.AddCommand(
+	return listing("agents", "List, check and manage the subagents",
 		withJSON(agentsVerb("list", "List the subagents, and the definitions that did not load", cobra.NoArgs, agentsCall.list)),
-		withJSON(agentsVerb("show NAME", "Show a subagent as it would run", cobra.ExactArgs(1), agentsCall.show)),
-		withJSON(agentsVerb("check [PATH]...", "Check the project's definitions and skills, or the given files", cobra.ArbitraryArgs, agentsCall.check)),
+		withJSON(agentsVerb("show AGENT", "Show a subagent as it would run", cobra.ExactArgs(1), agentsCall.show)),
+		withJSON(agentsVerb("check [PATH]...", "Check the agents, skills, workflows and MCP entries, or the given agent files", cobra.ArbitraryArgs, agentsCall.check)),
 		writingAgents(agentsVerb("import PATH", "Copy a Claude Code, OpenCode or Copilot file or folder as Drover's own", cobra.ExactArgs(1), agentsCall.importPath)),
-		agentsVerb("export NAME", "Print a subagent of any format as one of Drover's own files", cobra.ExactArgs(1), agentsCall.export),
+		agentsVerb("export AGENT", "Print a subagent of any format as one of Drover's own files", cobra.ExactArgs(1), agentsCall.export),
 		writingAgents(agentsVerb("unpack", "Write the built-in subagents as files that you can edit", cobra.NoArgs, agentsCall.unpack)),
-		agentsVerb("enable NAME", "Switch a subagent on", cobra.ExactArgs(1), switchingAgent(true)),
-		agentsVerb("disable NAME", "Switch a subagent off, without touching its file", cobra.ExactArgs(1), switchingAgent(false)),
+		agentsVerb("enable AGENT", "Switch a subagent on", cobra.ExactArgs(1), switchingAgent(true)),
+		agentsVerb("disable AGENT", "Switch a subagent off, without touching its file", cobra.ExactArgs(1), switchingAgent(false)),
 		withJSON(agentsVerb("skills", "List the skills", cobra.NoArgs, agentsCall.listSkills)),
 		generateCommand(),
 		pluginsCommand(),
 	)
-	return command
 }
 
 // agentsCall is one use of a command that concerns a project's agents.
 type agentsCall struct {
 	cmd       *cobra.Command
-	engine    *client.Client
+	drover    *client.Client
 	workspace string
 }
 
 func agentsVerb(use, short string, args cobra.PositionalArgs, run func(agentsCall, []string) error) *cobra.Command {
 	command := &cobra.Command{Use: use, Short: short, Args: args}
-	dir := command.Flags().String("dir", ".", "the project's folder")
-	command.RunE = withClient(func(cmd *cobra.Command, engine *client.Client, args []string) error {
-		workspace, err := filepath.Abs(*dir)
-		if info, statErr := os.Stat(workspace); cmp.Or(err, statErr) != nil || !info.IsDir() {
-			return usagef("There is no folder at %s. Give --dir the folder of a project.", *dir)
+	command.Flags().String("dir", ".", "the project's `folder`")
+	command.RunE = withClient(func(cmd *cobra.Command, drover *client.Client, args []string) error {
+		workspace, err := projectFolder(cmd)
+		if err != nil {
+			return err
 		}
-		return run(agentsCall{cmd, engine, workspace}, args)
+		return run(agentsCall{cmd, drover, workspace}, args)
 	})
 	return command
 }
@@ -73,7 +69,7 @@ func (a agentsCall) print(value any, text string) error {
 }
 
 func (a agentsCall) list([]string) error {
-	listing, err := client.Get[api.Agents](a.cmd.Context(), a.engine, a.url("/api/agents", nil))
+	listing, err := client.Get[api.Agents](a.cmd.Context(), a.drover, a.url("/api/agents", nil))
 	if err != nil {
 		return err
 	}
@@ -82,7 +78,7 @@ func (a agentsCall) list([]string) error {
 }
 
 func (a agentsCall) definition(name string) (api.AgentDefinition, error) {
-	return client.Get[api.AgentDefinition](a.cmd.Context(), a.engine, a.url("/api/agents/definition", url.Values{"name": {name}}))
+	return client.Get[api.AgentDefinition](a.cmd.Context(), a.drover, a.url("/api/agents/definition", url.Values{"name": {name}}))
 }
 
 func (a agentsCall) export(args []string) error {
@@ -129,7 +125,7 @@ func (a agentsCall) show(args []string) error {
 func switchingAgent(enabled bool) func(agentsCall, []string) error {
 	return func(a agentsCall, args []string) error {
 		change := api.OverrideChange{Workspace: a.workspace, Name: args[0], Enabled: &enabled}
-		return a.confirmSwitch(args[0], enabled, a.engine.Call(a.cmd.Context(), http.MethodPatch, "/api/agents/override", change, nil))
+		return a.confirmSwitch(args[0], enabled, a.drover.Call(a.cmd.Context(), http.MethodPatch, "/api/agents/override", change, nil))
 	}
 }
 
@@ -174,19 +170,24 @@ func reportAgentProblems(cmd *cobra.Command, listing api.Agents) {
 		}
 	}
 	reportFlaws(cmd, "warning", listing.Warnings)
-	reported := map[document.Flaw]bool{}
-	for _, problem := range listing.Problems {
-		if !reported[problem.Flaw] {
-			cmd.PrintErrln(oneLine("error: " + problem.Error()))
-		}
-		reported[problem.Flaw] = true
-	}
+	reportFlaws(cmd, "error", flawsOf(listing))
 	if offer := listing.Offer; offer != nil {
 		cmd.PrintErrln(oneLine("Claude Code has agents here that Drover lacks. To copy them: drover agents import --project " + strconv.Quote(offer.Folder)))
 	}
 	if !listing.Enabled {
 		cmd.PrintErrln("Subagents are turned off. To use them, set delegation.enabled to true in the settings.")
 	}
+}
+
+// flawsOf names a broken file once, however many agents it was to define.
+func flawsOf(listing api.Agents) []document.Flaw {
+	flaws := []document.Flaw{}
+	for _, broken := range listing.Problems {
+		if !slices.Contains(flaws, broken.Flaw) {
+			flaws = append(flaws, broken.Flaw)
+		}
+	}
+	return flaws
 }
 
 func reportFlaws(cmd *cobra.Command, kind string, flaws []document.Flaw) {

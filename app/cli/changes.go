@@ -24,50 +24,48 @@ func changeCommands() []*cobra.Command {
 	choosing := func(command *cobra.Command, all string) *cobra.Command {
 		command.Flags().BoolVar(&choice.Preview, "dry-run", false, "only say what would happen")
 		command.Flags().BoolVar(&choice.All, "all", false, all)
-		command.Flags().StringArrayVar(&choice.Files, "file", nil, "take only this file (repeatable)")
+		command.Flags().StringArrayVar(&choice.Files, "file", nil, "take only this `file`; can be repeated")
 		return withJSON(command)
 	}
 	command := func(use, short string, run func(*cobra.Command, *client.Client, string, string) error) *cobra.Command {
 		return &cobra.Command{Use: use, Short: short, Args: cobra.RangeArgs(1, 2),
-			RunE: withClient(func(cmd *cobra.Command, engine *client.Client, args []string) error {
-				return run(cmd, engine, args[0], strings.Join(args[1:], ""))
+			RunE: withClient(func(cmd *cobra.Command, drover *client.Client, args []string) error {
+				return run(cmd, drover, args[0], strings.Join(args[1:], ""))
 			})}
 	}
-	changes := withJSON(command("changes ID [TURN|RUN]", "List the files that a chat changed", listChanges))
+	changes := withJSON(command("changes CHAT [TURN|RUN]", "List the files that a chat changed", listChanges))
 	changes.Flags().Bool("diff", false, "print the diffs too")
 	return []*cobra.Command{
 		changes,
-		choosing(command("undo ID [TURN|RUN]", "Undo the changes of a turn or a subagent, by default of the last turn",
-			func(cmd *cobra.Command, engine *client.Client, chat, which string) error {
-				return undoChanges(cmd, engine, chat, which, choice)
+		choosing(command("undo CHAT [TURN|RUN]", "Undo the changes of a turn or a subagent, by default of the last turn",
+			func(cmd *cobra.Command, drover *client.Client, chat, which string) error {
+				return undoChanges(cmd, drover, chat, which, choice)
 			}), "also undo changes that may be someone else's"),
-		choosing(command("apply ID [RUN]", "Merge a subagent's worktree into your folder",
-			func(cmd *cobra.Command, engine *client.Client, chat, run string) error {
-				return applyWorktree(cmd, engine, chat, run, choice)
+		choosing(command("apply CHAT [RUN]", "Merge a subagent's worktree into your folder",
+			func(cmd *cobra.Command, drover *client.Client, chat, run string) error {
+				return applyWorktree(cmd, drover, chat, run, choice)
 			}), "take all that can be taken, and mark conflicts in the files"),
-		command("discard ID [RUN]", "Delete a subagent's worktree with its changes", discardWorktree),
+		command("discard CHAT [RUN]", "Delete a subagent's worktree with its changes", discardWorktree),
 	}
 }
 
-func chatURL(chat string) string { return "/api/chats/" + url.PathEscape(chat) }
-
 // scopeOf tells a run's id from a turn's.
-func scopeOf(ctx context.Context, from *client.Client, chat, which string) (engine.Scope, error) {
-	update, err := from.Chat(ctx, chat)
+func scopeOf(ctx context.Context, drover *client.Client, chat, which string) (engine.Scope, error) {
+	update, err := drover.Chat(ctx, chat)
 	if slices.Contains(update.RunIDs, which) || update.Changes.Runs[which] != "" {
 		return engine.Scope{Run: which}, err
 	}
 	return engine.Scope{Turn: which}, err
 }
 
-func listChanges(cmd *cobra.Command, engine *client.Client, chat, which string) error {
-	scope, err := scopeOf(cmd.Context(), engine, chat, which)
+func listChanges(cmd *cobra.Command, drover *client.Client, chat, which string) error {
+	scope, err := scopeOf(cmd.Context(), drover, chat, which)
 	if err != nil {
 		return err
 	}
 	diffs, _ := cmd.Flags().GetBool("diff")
 	query := url.Values{"turn": {scope.Turn}, "run": {scope.Run}, "diffs": {fmt.Sprint(diffs)}}
-	turns, err := client.Get[[]view.TurnChanges](cmd.Context(), engine, chatURL(chat)+"/changes?"+query.Encode())
+	turns, err := client.Get[[]view.TurnChanges](cmd.Context(), drover, chatURL(chat)+"/changes?"+query.Encode())
 	switch {
 	case err != nil:
 		return err
@@ -110,34 +108,34 @@ func fileLine(file view.FileChange, state string) string {
 
 func uncoveredLine(call view.Uncovered) string { return shorten(call.Call, 60) + ": " + call.Reason }
 
-func undoChanges(cmd *cobra.Command, from *client.Client, chat, which string, choice engine.Choice) error {
-	scope, err := scopeOf(cmd.Context(), from, chat, which)
+func undoChanges(cmd *cobra.Command, drover *client.Client, chat, which string, choice engine.Choice) error {
+	scope, err := scopeOf(cmd.Context(), drover, chat, which)
 	if err != nil {
 		return err
 	}
 	var outcome view.Outcome
-	if err := from.Call(cmd.Context(), http.MethodPost, chatURL(chat)+"/changes/undo", api.UndoRequest{Scope: scope, Choice: choice}, &outcome); err != nil {
+	if err := drover.Call(cmd.Context(), http.MethodPost, chatURL(chat)+"/changes/undo", api.UndoRequest{Scope: scope, Choice: choice}, &outcome); err != nil {
 		return err
 	}
 	return printOutcome(cmd, outcome, choice, "To undo those too, add --all.")
 }
 
-func applyWorktree(cmd *cobra.Command, from *client.Client, chat, run string, choice engine.Choice) error {
-	path, err := worktreeURL(cmd.Context(), from, chat, run)
+func applyWorktree(cmd *cobra.Command, drover *client.Client, chat, run string, choice engine.Choice) error {
+	path, err := worktreeURL(cmd.Context(), drover, chat, run)
 	if err != nil {
 		return err
 	}
 	var outcome view.Outcome
-	if err := from.Call(cmd.Context(), http.MethodPost, path+"/apply", choice, &outcome); err != nil {
+	if err := drover.Call(cmd.Context(), http.MethodPost, path+"/apply", choice, &outcome); err != nil {
 		return err
 	}
 	return printOutcome(cmd, outcome, choice, "What was not applied stays in the worktree. Add --all to take all that can be taken, or pick with --file.")
 }
 
-func discardWorktree(cmd *cobra.Command, engine *client.Client, chat, run string) error {
-	path, err := worktreeURL(cmd.Context(), engine, chat, run)
+func discardWorktree(cmd *cobra.Command, drover *client.Client, chat, run string) error {
+	path, err := worktreeURL(cmd.Context(), drover, chat, run)
 	if err == nil {
-		err = engine.Call(cmd.Context(), http.MethodDelete, path, nil, nil)
+		err = drover.Call(cmd.Context(), http.MethodDelete, path, nil, nil)
 	}
 	if err == nil {
 		cmd.PrintErrln("Discarded the worktree.")
@@ -146,9 +144,9 @@ func discardWorktree(cmd *cobra.Command, engine *client.Client, chat, run string
 }
 
 // worktreeURL needs no run where the chat has just one worktree.
-func worktreeURL(ctx context.Context, engine *client.Client, chat, run string) (string, error) {
+func worktreeURL(ctx context.Context, drover *client.Client, chat, run string) (string, error) {
 	if run == "" {
-		switch waiting, err := waitingRuns(ctx, engine, chat); {
+		switch waiting, err := waitingRuns(ctx, drover, chat); {
 		case err != nil:
 			return "", err
 		case len(waiting) == 0:
@@ -162,8 +160,8 @@ func worktreeURL(ctx context.Context, engine *client.Client, chat, run string) (
 	return chatURL(chat) + "/runs/" + url.PathEscape(run) + "/worktree", nil
 }
 
-func waitingRuns(ctx context.Context, engine *client.Client, chat string) ([]string, error) {
-	update, err := engine.Chat(ctx, chat)
+func waitingRuns(ctx context.Context, drover *client.Client, chat string) ([]string, error) {
+	update, err := drover.Chat(ctx, chat)
 	states := update.Changes.Runs
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(states)), func(run string) bool { return states[run] != view.Waiting }), err
 }
@@ -193,18 +191,4 @@ func printOutcome(cmd *cobra.Command, outcome view.Outcome, choice engine.Choice
 		return exitPartial
 	}
 	return err
-}
-
-// adviseOnWorktrees says how to get at the changes that wait in the chat's worktrees.
-func (r *runner) adviseOnWorktrees() {
-	if r.chat == "" || r.cmd.Context().Err() != nil {
-		return
-	}
-	waiting, _ := waitingRuns(r.cmd.Context(), r.engine, r.chat) // The run's own notice has said that they wait.
-	for _, run := range waiting {
-		r.cmd.PrintErrf("Changes wait in a worktree. To read, apply or discard them:\n  %s\n  %s\n  %s\n",
-			shellLine("drover", "chats", "changes", r.chat, run, "--diff"),
-			shellLine("drover", "chats", "apply", r.chat, run),
-			shellLine("drover", "chats", "discard", r.chat, run))
-	}
 }

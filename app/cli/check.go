@@ -20,7 +20,7 @@ import (
 
 func checkCommand() *cobra.Command {
 	return withJSON(&cobra.Command{
-		Use:   "check [NAME]",
+		Use:   "check [MODEL]",
 		Short: "Try whether a model can call tools, delegate and edit, and how fast it is",
 		Long: "Put a model, or the default one, through a trial of about a minute. The result is kept,\n" +
 			"and decides whether Drover guides the model.",
@@ -34,18 +34,18 @@ type checkedModel struct {
 	models.CheckResult
 }
 
-func checkModel(cmd *cobra.Command, engine *client.Client, args []string) error {
+func checkModel(cmd *cobra.Command, drover *client.Client, args []string) error {
 	ctx, began := cmd.Context(), time.Now()
 	var started check.Progress
 	wanted := api.NewCheck{Model: strings.Join(args, ""), Environ: os.Environ()}
-	if err := engine.Call(ctx, http.MethodPost, "/api/checks", wanted, &started); err != nil {
+	if err := drover.Call(ctx, http.MethodPost, "/api/checks", wanted, &started); err != nil {
 		return err
 	}
 	cmd.PrintErrln("Checking", oneLine(started.Model))
-	if err := followCheck(cmd, engine, started.Model); err != nil {
+	if err := followCheck(cmd, drover, started.Model); err != nil {
 		return err
 	}
-	overview, err := modelOverview(ctx, engine)
+	overview, err := modelOverview(ctx, drover)
 	if err != nil {
 		return err
 	}
@@ -59,10 +59,10 @@ func checkModel(cmd *cobra.Command, engine *client.Client, args []string) error 
 }
 
 // followCheck shows a check's progress on stderr until it ends. Ctrl-C cancels it.
-func followCheck(cmd *cobra.Command, engine *client.Client, model string) error {
+func followCheck(cmd *cobra.Command, drover *client.Client, model string) error {
 	ctx, progress := cmd.Context(), newProgressLine(cmd)
 	var failure error
-	err := watchList(ctx, engine, "/api/checks", func(checks []check.Progress) (ended bool) {
+	err := watchList(ctx, drover, "/api/checks", func(checks []check.Progress) (ended bool) {
 		at := slices.IndexFunc(checks, func(p check.Progress) bool { return p.Model == model })
 		switch {
 		case at < 0:
@@ -75,12 +75,13 @@ func followCheck(cmd *cobra.Command, engine *client.Client, model string) error 
 	})
 	progress.clear()
 	if ctx.Err() != nil {
-		failure = errors.New("The check was cancelled.")
+		cmd.PrintErrln("The check was cancelled.")
+		failure = ctx.Err()
 	}
 	if failure == nil {
 		return err
 	}
-	return errors.Join(failure, dismiss(ctx, engine, "/api/checks?"+url.Values{"name": {model}}.Encode()))
+	return errors.Join(failure, dismiss(ctx, drover, "/api/checks?"+url.Values{"name": {model}}.Encode()))
 }
 
 func printCheck(cmd *cobra.Command, checked checkedModel) error {

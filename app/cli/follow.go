@@ -18,7 +18,7 @@ const feedPace = 15 * time.Millisecond
 
 // follower watches one turn from the moment it was sent.
 type follower struct {
-	engine        *client.Client
+	drover        *client.Client
 	chat, message string
 	runs          transcript
 	latest        view.ChatUpdate
@@ -28,11 +28,11 @@ type follower struct {
 func (r *runner) follow(interrupt context.Context, message string) (runResult, error) {
 	ctx, cancel := context.WithCancel(context.WithoutCancel(interrupt))
 	defer cancel()
-	f := &follower{engine: r.engine, chat: r.chat, message: message, runs: transcript{}}
+	f := &follower{drover: r.drover, chat: r.chat, message: message, runs: transcript{}}
 	screen := newScreen(wantsJSON(r.cmd))
 	defer screen.settle()
 	activity := &activity{screen: screen, shown: map[rowKey]progress{}}
-	dock := &dock{engine: r.engine, chat: r.chat, keyboard: r.keyboard, screen: screen, answered: map[string]bool{}}
+	dock := &dock{drover: r.drover, chat: r.chat, keyboard: r.keyboard, screen: screen, answered: map[string]bool{}}
 
 	updates, interrupted, seconds := f.watch(ctx), interrupt.Done(), time.Tick(time.Second)
 	for {
@@ -78,7 +78,7 @@ func (f *follower) watch(ctx context.Context) <-chan polled {
 	updates := make(chan polled)
 	go func() {
 		for cursor := ""; ctx.Err() == nil; time.Sleep(feedPace) {
-			changes, err := f.engine.Feed(ctx, cursor, f.chat)
+			changes, err := f.drover.Feed(ctx, cursor, f.chat)
 			cursor = changes.Cursor
 			select {
 			case updates <- polled{changes, err}:
@@ -137,8 +137,8 @@ func (f *follower) turn() (view.Run, bool) {
 
 // stop withdraws a message that is still queued, and so leaves another client's turn alone.
 func (f *follower) stop(ctx context.Context) error {
-	if _, begun := f.turn(); !begun && f.engine.Unqueue(ctx, f.chat, f.message) == nil {
+	if _, begun := f.turn(); !begun && f.drover.Unqueue(ctx, f.chat, f.message) == nil {
 		return context.Canceled
 	}
-	return f.engine.Stop(ctx, f.chat)
+	return f.drover.Stop(ctx, f.chat)
 }

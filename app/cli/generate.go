@@ -24,9 +24,9 @@ func generateCommand() *cobra.Command {
 		"for each tool to stderr. --save also saves it, and never replaces a file."
 	command.Example = `  drover agents generate --save project "Review SQL migrations for locks. Never edit."`
 	flags := command.Flags()
-	flags.String("save", "", "save it for this project or for all of yours: project or user")
-	flags.String("name", "", "the agent's name, instead of the model's choice")
-	flags.String("model", "", "the model that writes it")
+	flags.String("save", "", "save it in this `place`: project, or user for all your projects")
+	flags.String("name", "", "the agent's `name`, instead of the model's choice")
+	flags.String("model", "", "the `model` that writes it")
 	return command
 }
 
@@ -38,7 +38,7 @@ type generatedAgent struct {
 }
 
 func (a agentsCall) generate(args []string) error {
-	cmd, engine := a.cmd, a.engine
+	cmd, drover := a.cmd, a.drover
 	flag := func(name string) string { return cmd.Flag(name).Value.String() }
 	place, known := map[string]agent.Source{"": "", "project": agent.FromProject, "user": agent.FromHome}[flag("save")]
 	if !known {
@@ -51,7 +51,7 @@ func (a agentsCall) generate(args []string) error {
 	if err := brief.Check(); err != nil {
 		return usageError{err}
 	}
-	draft, err := awaitDraft(cmd, engine, brief)
+	draft, err := awaitDraft(cmd, drover, brief)
 	if err != nil {
 		return err
 	}
@@ -60,7 +60,7 @@ func (a agentsCall) generate(args []string) error {
 	// The draft is printed even if it cannot be saved.
 	var file agentfile.File
 	if place != "" {
-		err = engine.Call(cmd.Context(), http.MethodPost, "/api/editor/files", api.AgentDraft{Workspace: a.workspace, Place: place, Text: draft.Markdown()}, &file)
+		err = drover.Call(cmd.Context(), http.MethodPost, "/api/editor/files", api.AgentDraft{Workspace: a.workspace, Place: place, Text: draft.Markdown()}, &file)
 	}
 	if err != nil {
 		err = fmt.Errorf("The draft was not saved. %w", err)
@@ -69,14 +69,14 @@ func (a agentsCall) generate(args []string) error {
 }
 
 // awaitDraft shows a generation's progress on stderr until it ends. Ctrl-C cancels it.
-func awaitDraft(cmd *cobra.Command, engine *client.Client, brief generate.Brief) (generate.Draft, error) {
+func awaitDraft(cmd *cobra.Command, drover *client.Client, brief generate.Brief) (generate.Draft, error) {
 	ctx, progress := cmd.Context(), newProgressLine(cmd)
 	var latest generate.Generation
-	if err := engine.Call(ctx, http.MethodPost, "/api/generations", brief, &latest); err != nil {
+	if err := drover.Call(ctx, http.MethodPost, "/api/generations", brief, &latest); err != nil {
 		return latest.Draft, err
 	}
 	cmd.PrintErrln("Drafting with", oneLine(latest.Model))
-	err := watchList(ctx, engine, "/api/generations", func(all []generate.Generation) (ended bool) {
+	err := watchList(ctx, drover, "/api/generations", func(all []generate.Generation) (ended bool) {
 		at := slices.IndexFunc(all, func(one generate.Generation) bool { return one.ID == latest.ID })
 		if at < 0 {
 			latest.Failure = "The draft was stopped from elsewhere. Run the command again."
@@ -91,7 +91,7 @@ func awaitDraft(cmd *cobra.Command, engine *client.Client, brief generate.Brief)
 	if latest.Failure != "" {
 		err = errors.New(latest.Failure)
 	}
-	_ = dismiss(ctx, engine, "/api/generations/"+latest.ID) // one that is left ends, and is forgotten, by itself
+	_ = dismiss(ctx, drover, "/api/generations/"+latest.ID) // one that is left ends, and is forgotten, by itself
 	return latest.Draft, err
 }
 

@@ -27,9 +27,9 @@ type askedHost struct {
 	Problem  string   `json:"problem,omitempty"`
 }
 
-func listHosts(cmd *cobra.Command, engine *client.Client, _ []string) error {
+func listHosts(cmd *cobra.Command, drover *client.Client, _ []string) error {
 	query := "?" + modelsQuery().Encode()
-	list, err := client.Get[api.HostList](cmd.Context(), engine, "/api/hosts"+query)
+	list, err := client.Get[api.HostList](cmd.Context(), drover, "/api/hosts"+query)
 	if err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func listHosts(cmd *cobra.Command, engine *client.Client, _ []string) error {
 	for i, host := range list.Hosts {
 		asked[i] = askedHost{Name: host.Name, Provider: host.Provider, Address: host.Address, Remote: host.Remote, Slots: host.Slots, Models: []string{}}
 		asking.Go(func() {
-			models, err := client.Get[[]api.HostModel](cmd.Context(), engine, "/api/hosts/"+url.PathEscape(host.Name)+"/models"+query)
+			models, err := client.Get[[]api.HostModel](cmd.Context(), drover, "/api/hosts/"+url.PathEscape(host.Name)+"/models"+query)
 			if err != nil {
 				asked[i].Problem = err.Error()
 			}

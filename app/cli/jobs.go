@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,32 +13,35 @@ import (
 	"drover/backend/view"
 )
 
+var approvalSpans = []string{"once", "chat", "project"}
+
 func jobsCommand() *cobra.Command {
 	one := func(use, short string, run func(*cobra.Command, *client.Client, view.Job) error) *cobra.Command {
-		return &cobra.Command{Use: use + " ID", Short: short, Args: cobra.ExactArgs(1),
+		return &cobra.Command{Use: use + " JOB", Short: short, Args: cobra.ExactArgs(1),
 			RunE: withClient(func(cmd *cobra.Command, drover *client.Client, args []string) error {
 				job, err := drover.Job(cmd.Context(), args[0], "", 0)
 				if err != nil {
-					return asUsage(err)
+					return err
 				}
 				return run(cmd, drover, job)
 			})}
 	}
-	answer := engine.Answer{}
-	var approval string
-	decide := func(cmd *cobra.Command, drover *client.Client, job view.Job) error {
-		if cmd.Name() == "deny" {
-			answer.Decision = "deny"
+	var request, span, reason string
+	approve := one("approve", "Allow the call that a job waits on", func(cmd *cobra.Command, drover *client.Client, job view.Job) error {
+		if !slices.Contains(approvalSpans, span) {
+			return usagef("An approval holds once, for the chat or for the project. Use --for once, chat or project.")
 		}
-		return decideForJob(cmd, drover, job, approval, answer)
-	}
-	approve, deny := one("approve", "Allow the call that a job waits on", decide), one("deny", "Deny the call that a job waits on", decide)
-	approve.Flags().StringVar(&answer.Decision, "for", "once", "how long it holds: once, chat or project")
-	deny.Flags().StringVar(&answer.Reason, "reason", "", "why, or what to do instead")
+		return decideForJob(cmd, drover, job, request, engine.Answer{Decision: span}, "Allowed.")
+	})
+	deny := one("deny", "Deny the call that a job waits on", func(cmd *cobra.Command, drover *client.Client, job view.Job) error {
+		return decideForJob(cmd, drover, job, request, engine.Answer{Decision: "deny", Reason: reason}, "Denied.")
+	})
+	approve.Flags().StringVar(&span, "for", "once", "the `span` that it holds for: once, chat or project")
+	deny.Flags().StringVar(&reason, "reason", "", "a `text` for the model: why, or what to do instead")
 	for _, command := range []*cobra.Command{approve, deny} {
-		command.Flags().StringVar(&approval, "request", "", "answer only if the job still waits on the request with this `id`")
+		command.Flags().StringVar(&request, "request", "", "answer only if the job still waits on the request with this `id`")
 	}
-	return group("jobs", "Watch and control background jobs",
+	return listing("jobs", "Watch and control background jobs",
 		withJSON(&cobra.Command{Use: "list", Short: "List the jobs that have not ended, and the latest that have", Args: cobra.NoArgs, RunE: withClient(listJobs)}),
 		withJSON(one("show", "Print a job, with what it waits on or its report", showJob)),
 		withJSON(one("wait", "Wait for a job to end, and print its report", waitForJob)),
@@ -49,15 +51,13 @@ func jobsCommand() *cobra.Command {
 	)
 }
 
-func inWords(status string) string { return strings.ReplaceAll(status, "_", " ") }
-
 func listJobs(cmd *cobra.Command, drover *client.Client, _ []string) error {
 	jobs, err := drover.Jobs(cmd.Context())
 	if err != nil {
 		return err
 	}
-	return printList(cmd, jobs, []string{"ID", "STARTED", "STATUS", "AGENT", "TASK"}, func(job view.Job) []string {
-		return []string{job.ID, job.StartedAt.Local().Format("2006-01-02 15:04"), inWords(job.Status), job.Agent, shorten(job.Title, 60)}
+	return printListOr(cmd, `There are no jobs. Start one with: drover run --background "Your task"`, jobs, []string{"ID", "STARTED", "STATUS", "AGENT", "TASK"}, func(job view.Job) []string {
+		return []string{job.ID, localTime(job.StartedAt), inWords(job.Status), job.Agent, shorten(job.Title, 60)}
 	})
 }
 
@@ -66,7 +66,7 @@ func showJob(cmd *cobra.Command, _ *client.Client, job view.Job) error {
 		return printJSON(cmd, job)
 	}
 	out := cmd.OutOrStdout()
-	fmt.Fprintf(out, "%s  %s  %s\n> %s\n\n", job.ID, oneLine(job.Agent), inWords(job.Status), strings.ReplaceAll(plain(job.Task), "\n", "\n> "))
+	fmt.Fprintf(out, "%s  %s  %s\n%s\n\n", job.ID, oneLine(job.Agent), inWords(job.Status), quoted(job.Task))
 	for _, text := range []string{job.Report, stateOf(job)} {
 		if text != "" {
 			fmt.Fprintln(out, plain(text))
@@ -127,41 +127,15 @@ func postToJob(verb, done string) func(*cobra.Command, *client.Client, view.Job)
 	}
 }
 
-func decideForJob(cmd *cobra.Command, drover *client.Client, job view.Job, id string, answer engine.Answer) error {
+func decideForJob(cmd *cobra.Command, drover *client.Client, job view.Job, id string, answer engine.Answer, done string) error {
 	at := slices.IndexFunc(job.Approvals, func(a view.Approval) bool { return id == "" || a.ID == id })
-	switch {
-	case !slices.Contains([]string{"once", "chat", "project", "deny"}, answer.Decision):
-		return usagef("An approval holds once, for the chat or for the project. Use --for once, chat or project.")
-	case at < 0:
+	if at < 0 {
 		return usagef("Job %s is not waiting on such a request. See: drover jobs show %[1]s", job.ID)
 	}
 	cmd.PrintErrln(describeApproval(job.Approvals[at]))
 	if err := drover.Decide(cmd.Context(), job.Chat, job.Approvals[at].ID, answer); err != nil {
 		return asUsage(err)
 	}
-	cmd.PrintErrln(map[bool]string{true: "Denied.", false: "Allowed."}[answer.Decision == "deny"])
+	cmd.PrintErrln(done)
 	return nil
-}
-
-// startJob carries out "drover run --background".
-func (r *runner) startJob(prompt string) error {
-	ctx := r.cmd.Context()
-	message, err := r.compose(ctx, prompt)
-	if err != nil {
-		return err
-	}
-	if err := r.openChat(ctx); err != nil {
-		return asUsage(err)
-	}
-	job, err := r.engine.StartJob(ctx, r.chat, message)
-	if err != nil {
-		r.dropNewChat(context.WithoutCancel(ctx))
-		return asUsage(err)
-	}
-	r.cmd.PrintErrln("chat:", r.chat)
-	if wantsJSON(r.cmd) {
-		return printJSON(r.cmd, job)
-	}
-	_, err = fmt.Fprintln(r.cmd.OutOrStdout(), job.ID)
-	return err
 }

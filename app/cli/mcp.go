@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -31,6 +32,9 @@ func mcpCommand() *cobra.Command {
 			}
 			if workspace, err = filepath.EvalSymlinks(workspace); err != nil { // as its chats spell it
 				return err
+			}
+			if isTerminal(os.Stdin) {
+				cmd.PrintErrln("This is an MCP server for another agent to start, and it now waits for one on stdin. Press Ctrl-C to stop.")
 			}
 			chat := engine.NewChat{Workspace: workspace, Model: flags.model, Mode: flags.mode}
 			return mcpserver.Serve(cmd.Context(), drover, chat, flags.allow, cmd.InOrStdin(), cmd.OutOrStdout())

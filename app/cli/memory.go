@@ -16,14 +16,14 @@ import (
 )
 
 func memoryCommand() *cobra.Command {
-	command := group("memory", "List, search, add to and delete a project's memory",
+	command := listing("memory", "List, search, add to and delete a project's memory",
 		withJSON(&cobra.Command{Use: "list", Short: "List the memories, newest first", Args: cobra.NoArgs, RunE: withClient(listMemories)}),
 		withJSON(&cobra.Command{Use: "search WORDS...", Short: "List the memories that match best", Args: cobra.MinimumNArgs(1), RunE: withClient(listMemories)}),
-		withJSON(&cobra.Command{Use: "show ID", Short: "Print a memory", Args: cobra.ExactArgs(1), RunE: withClient(showMemory)}),
+		withJSON(&cobra.Command{Use: "show MEMORY", Short: "Print a memory", Args: cobra.ExactArgs(1), RunE: withClient(showMemory)}),
 		&cobra.Command{Use: "add FACT...", Short: "Remember a fact", Args: cobra.MinimumNArgs(1), RunE: withClient(addMemory)},
-		&cobra.Command{Use: "delete ID...", Short: "Erase memories", Args: cobra.MinimumNArgs(1), RunE: withClient(deleteMemories)},
+		&cobra.Command{Use: "delete MEMORY...", Short: "Erase memories", Args: cobra.MinimumNArgs(1), RunE: withClient(deleteMemories)},
 	)
-	command.PersistentFlags().String("dir", ".", "the project's folder")
+	command.PersistentFlags().String("dir", ".", "the project's `folder`")
 	return command
 }
 
@@ -37,22 +37,26 @@ func memoriesAt(cmd *cobra.Command, query string, id ...string) string {
 	return strings.Join(path, "/") + "?" + url.Values{"workspace": {workspace}, "query": {query}}.Encode()
 }
 
-func listMemories(cmd *cobra.Command, engine *client.Client, words []string) error {
-	memories, err := client.Get[[]memory.Memory](cmd.Context(), engine, memoriesAt(cmd, strings.Join(words, " ")))
+func listMemories(cmd *cobra.Command, drover *client.Client, words []string) error {
+	memories, err := client.Get[[]memory.Memory](cmd.Context(), drover, memoriesAt(cmd, strings.Join(words, " ")))
 	if err != nil {
 		return err
 	}
-	return printList(cmd, memories, []string{"ID", "ADDED", "KIND", "MEMORY"}, func(m memory.Memory) []string {
+	none := `This project has no memories. Add one with: drover memory add "A fact"`
+	if len(words) > 0 {
+		none = "No memory of this project matches."
+	}
+	return printListOr(cmd, none, memories, []string{"ID", "ADDED", "KIND", "MEMORY"}, func(m memory.Memory) []string {
 		text := m.Title
 		if m.Text != "" && m.Kind != "fact" {
 			text += ": " + m.Text
 		}
-		return []string{m.ID, m.AddedAt.Local().Format("2006-01-02 15:04"), m.Kind, shorten(text, 120)}
+		return []string{m.ID, localTime(m.AddedAt), m.Kind, shorten(text, 120)}
 	})
 }
 
-func showMemory(cmd *cobra.Command, engine *client.Client, args []string) error {
-	found, err := client.Get[memory.Memory](cmd.Context(), engine, memoriesAt(cmd, "", args[0]))
+func showMemory(cmd *cobra.Command, drover *client.Client, args []string) error {
+	found, err := client.Get[memory.Memory](cmd.Context(), drover, memoriesAt(cmd, "", args[0]))
 	if err != nil {
 		return err
 	}
@@ -63,13 +67,20 @@ func showMemory(cmd *cobra.Command, engine *client.Client, args []string) error 
 	return err
 }
 
-func addMemory(cmd *cobra.Command, engine *client.Client, words []string) error {
-	return engine.Call(cmd.Context(), http.MethodPost, memoriesAt(cmd, ""), api.Fact{Text: strings.Join(words, " ")}, nil)
+func addMemory(cmd *cobra.Command, drover *client.Client, words []string) error {
+	if _, err := projectFolder(cmd); err != nil { // the others also serve a folder that is gone
+		return err
+	}
+	if err := drover.Call(cmd.Context(), http.MethodPost, memoriesAt(cmd, ""), api.Fact{Text: strings.Join(words, " ")}, nil); err != nil {
+		return asUsage(err)
+	}
+	cmd.PrintErrln("Remembered.")
+	return nil
 }
 
-func deleteMemories(cmd *cobra.Command, engine *client.Client, ids []string) error {
+func deleteMemories(cmd *cobra.Command, drover *client.Client, ids []string) error {
 	for _, id := range ids {
-		if err := engine.Call(cmd.Context(), http.MethodDelete, memoriesAt(cmd, "", id), nil, nil); err != nil {
+		if err := drover.Call(cmd.Context(), http.MethodDelete, memoriesAt(cmd, "", id), nil, nil); err != nil {
 			return err
 		}
 		cmd.PrintErrln("Deleted memory", id)

@@ -14,13 +14,12 @@ import (
 	"github.com/ollama/ollama/format"
 	"github.com/spf13/cobra"
 
-	"drover/app/api"
 	"drover/app/client"
 	"drover/backend/models"
 )
 
 func modelsCommand() *cobra.Command {
-	command := group("models", "List, add, check and remove models",
+	return listing("models", "List, add, check and remove models",
 		withJSON(&cobra.Command{Use: "list", Short: "List the installed models", Args: cobra.NoArgs, RunE: withClient(listModels)}),
 		&cobra.Command{
 			Use: "add SOURCE", Short: "Add a model from Ollama's library, Hugging Face, or a GGUF file or folder",
@@ -29,27 +28,25 @@ func modelsCommand() *cobra.Command {
 		},
 		checkCommand(),
 		&cobra.Command{
-			Use: "unload NAME...", Short: "Take models out of memory",
+			Use: "unload MODEL...", Short: "Take models out of memory",
 			Args: cobra.MinimumNArgs(1), RunE: forEachModel(http.MethodPost, "/api/models/unload", "Unloaded"),
 		},
 		&cobra.Command{
-			Use: "remove NAME...", Aliases: []string{"rm"}, Short: "Delete models from Ollama",
+			Use: "remove MODEL...", Aliases: []string{"rm"}, Short: "Delete models from Ollama",
 			Args: cobra.MinimumNArgs(1), RunE: forEachModel(http.MethodDelete, "/api/models", "Removed"),
 		},
 	)
-	command.RunE = withClient(listModels)
-	return withJSON(command)
 }
 
 // modelsQuery tells the engine which Ollama this terminal means.
 func modelsQuery() url.Values { return url.Values{"ollama_host": {os.Getenv("OLLAMA_HOST")}} }
 
-func modelOverview(ctx context.Context, engine *client.Client) (models.ModelOverview, error) {
-	return client.Get[models.ModelOverview](ctx, engine, "/api/models?"+modelsQuery().Encode())
+func modelOverview(ctx context.Context, drover *client.Client) (models.ModelOverview, error) {
+	return client.Get[models.ModelOverview](ctx, drover, "/api/models?"+modelsQuery().Encode())
 }
 
-func startOllama(ctx context.Context, engine *client.Client) error {
-	return engine.Call(ctx, http.MethodPost, "/api/ollama/start?"+modelsQuery().Encode(), nil, nil)
+func startOllama(ctx context.Context, drover *client.Client) error {
+	return drover.Call(ctx, http.MethodPost, "/api/ollama/start?"+modelsQuery().Encode(), nil, nil)
 }
 
 type listedModel struct {
@@ -57,11 +54,11 @@ type listedModel struct {
 	Default bool `json:"default"`
 }
 
-func listModels(cmd *cobra.Command, engine *client.Client, _ []string) error {
-	if err := startOllama(cmd.Context(), engine); err != nil {
+func listModels(cmd *cobra.Command, drover *client.Client, _ []string) error {
+	if err := startOllama(cmd.Context(), drover); err != nil {
 		return err
 	}
-	overview, err := modelOverview(cmd.Context(), engine)
+	overview, err := modelOverview(cmd.Context(), drover)
 	if err != nil {
 		return err
 	}
@@ -81,7 +78,7 @@ func listModels(cmd *cobra.Command, engine *client.Client, _ []string) error {
 	case overview.Default == "" && len(overview.Suggestions) > 0:
 		best := overview.Suggestions[0]
 		cmd.PrintErrf("No local chat model is installed. To get one that suits this machine (%s), run:\n  drover models add %s\n", format.HumanBytes(best.Size), best.Name)
-	case overview.Chosen && !slices.ContainsFunc(listed, func(model listedModel) bool { return model.Default }):
+	case overview.Chosen && !overview.Elsewhere && !slices.ContainsFunc(listed, func(model listedModel) bool { return model.Default }):
 		cmd.PrintErrf("The settings name %s, which is not installed. To get it, run:\n  drover models add %[1]s\n", oneLine(overview.Default))
 	}
 	return nil
@@ -128,80 +125,16 @@ func joinSet(labels []string, flags ...bool) string {
 	return strings.Join(set, ", ")
 }
 
-func addModel(cmd *cobra.Command, engine *client.Client, args []string) error {
-	name, err := downloadModel(cmd, engine, models.Anchor(args[0]))
-	if err == nil {
-		fmt.Fprintln(cmd.OutOrStdout(), name)
-	}
-	return err
-}
-
-// downloadModel adds a model with its progress on stderr, and returns its name. Ctrl-C cancels the download.
-func downloadModel(cmd *cobra.Command, engine *client.Client, source string) (string, error) {
-	ctx := cmd.Context()
-	var download models.Download
-	if err := engine.Call(ctx, http.MethodPost, "/api/models", api.NewModel{Source: source, Environ: os.Environ()}, &download); err != nil {
-		return "", err
-	}
-	progress := newProgressLine(cmd)
-	ended, err := followDownload(ctx, engine, download.ID, progress)
-	progress.clear()
-	if ctx.Err() != nil || err == nil {
-		if err := dismiss(ctx, engine, "/api/downloads/"+download.ID); err != nil {
-			return "", err
-		}
-	}
-	switch {
-	case ctx.Err() != nil:
-		return "", errors.New("The download was cancelled.")
-	case err != nil:
-		return "", err
-	case ended.State == models.Failed:
-		return "", errors.New(ended.Message)
-	case ended.Message != "":
-		cmd.PrintErrln(plain(ended.Message))
-	}
-	return ended.Model, nil
-}
-
-func followDownload(ctx context.Context, engine *client.Client, id string, progress *progressLine) (models.Download, error) {
-	var latest models.Download
-	err := watchList(ctx, engine, "/api/downloads", func(downloads []models.Download) (ended bool) {
-		latest = models.Download{}
-		if at := slices.IndexFunc(downloads, func(d models.Download) bool { return d.ID == id }); at >= 0 {
-			latest = downloads[at]
-		}
-		if latest.State == models.Downloading {
-			progress.show(downloadLine(latest))
-		}
-		return latest.State != models.Downloading
-	})
-	if err == nil && latest.ID == "" {
-		err = errors.New("The download was stopped from elsewhere. Add the model again to go on.")
-	}
-	return latest, err
-}
-
-// downloadLine has a milestone for each step and each tenth of it.
-func downloadLine(download models.Download) (line, milestone string) {
-	if download.Total == 0 {
-		return download.Step + "…", download.Step
-	}
-	percent := download.Completed * 100 / download.Total
-	line = fmt.Sprintf("%s %d%% (%s of %s)", download.Step, percent, format.HumanBytes(download.Completed), format.HumanBytes(download.Total))
-	return line, fmt.Sprint(download.Step, percent/10)
-}
-
 // forEachModel is a command that makes one call for each model named, and reports it as done.
 func forEachModel(method, path, done string) func(*cobra.Command, []string) error {
-	return withClient(func(cmd *cobra.Command, engine *client.Client, names []string) error {
-		if err := startOllama(cmd.Context(), engine); err != nil {
+	return withClient(func(cmd *cobra.Command, drover *client.Client, names []string) error {
+		if err := startOllama(cmd.Context(), drover); err != nil {
 			return err
 		}
 		for _, name := range names {
 			query := modelsQuery()
 			query.Set("name", name)
-			if err := engine.Call(cmd.Context(), method, path+"?"+query.Encode(), nil, nil); err != nil {
+			if err := drover.Call(cmd.Context(), method, path+"?"+query.Encode(), nil, nil); err != nil {
 				return err
 			}
 			cmd.PrintErrln(done, oneLine(name))

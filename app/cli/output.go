@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"text/tabwriter"
+	"time"
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
@@ -46,6 +47,23 @@ func printList[T any](cmd *cobra.Command, items []T, header []string, row func(T
 	}
 	return table.Flush()
 }
+
+// printListOr is printList that says so on stderr when there is nothing to list.
+func printListOr[T any](cmd *cobra.Command, none string, items []T, header []string, row func(T) []string) error {
+	if len(items) == 0 && !wantsJSON(cmd) {
+		cmd.PrintErrln(none)
+		return nil
+	}
+	return printList(cmd, items, header, row)
+}
+
+func localTime(at time.Time) string { return at.Local().Format("2006-01-02 15:04") }
+
+// inWords spells a status such as needs_you.
+func inWords(status string) string { return strings.ReplaceAll(status, "_", " ") }
+
+// quoted sets what the user wrote off from what answers it.
+func quoted(text string) string { return "> " + strings.ReplaceAll(plain(text), "\n", "\n> ") }
 
 // plain removes what a terminal would obey instead of show. It goes by line, so that a sequence which never ends
 // cannot swallow the rest.

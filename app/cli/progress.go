@@ -15,9 +15,9 @@ import (
 )
 
 // watchList passes a listing to see at once and after each change, until see says that the work has ended.
-func watchList[T any](ctx context.Context, engine *client.Client, path string, see func([]T) (ended bool)) error {
+func watchList[T any](ctx context.Context, drover *client.Client, path string, see func([]T) (ended bool)) error {
 	for cursor := ""; ; {
-		changes, err := engine.Feed(ctx, cursor, "")
+		changes, err := drover.Feed(ctx, cursor, "")
 		if err != nil {
 			return err
 		}
@@ -25,7 +25,7 @@ func watchList[T any](ctx context.Context, engine *client.Client, path string, s
 		if len(changes.Topics) == 0 {
 			continue
 		}
-		list, err := client.Get[[]T](ctx, engine, path)
+		list, err := client.Get[[]T](ctx, drover, path)
 		if err != nil || see(list) {
 			return err
 		}
@@ -34,10 +34,10 @@ func watchList[T any](ctx context.Context, engine *client.Client, path string, s
 
 // dismiss stops work that still runs, and takes work that has been reported here off the Models page. It does so
 // also after Ctrl-C.
-func dismiss(ctx context.Context, engine *client.Client, path string) error {
+func dismiss(ctx context.Context, drover *client.Client, path string) error {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Second)
 	defer cancel()
-	return engine.Call(ctx, http.MethodDelete, path, nil, nil)
+	return drover.Call(ctx, http.MethodDelete, path, nil, nil)
 }
 
 // progressLine redraws one line on a terminal. Elsewhere it prints a line for each milestone.

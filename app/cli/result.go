@@ -5,9 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
-
-	"mvdan.cc/sh/v3/syntax"
 
 	"drover/backend/view"
 )
@@ -92,45 +89,4 @@ func (r *runner) conclude(result runResult, failure error) error {
 	}
 	r.advise(result)
 	return exitFor(result.Status)
-}
-
-// advise prints the command that takes the turn further.
-func (r *runner) advise(result runResult) {
-	switch problem := result.Problem; {
-	case len(result.Needs) > 0:
-		r.flags.allow = append(r.flags.allow, result.Needs...)
-		r.cmd.PrintErrf("There was no terminal to ask for approval. To approve in advance and try again:\n  %s\n", r.retryCommand())
-	case problem != nil && result.Status == "failed":
-		subagentLacksModel := problem.Code == "model_missing" && problem.Agent != ""
-		if subagentLacksModel {
-			r.cmd.PrintErrf("To download the model:\n  %s\n", shellLine("drover", "models", "add", problem.Model))
-		}
-		r.cmd.PrintErrf("Your prompt is kept. To send it again:\n  %s\n", r.retryCommand())
-		if subagentLacksModel {
-			r.flags.leadModel = true
-			r.cmd.PrintErrf("Or, to let %s use the lead's model:\n  %s\n", oneLine(problem.Agent), r.retryCommand())
-		}
-	}
-}
-
-func (r *runner) retryCommand() string {
-	words := []string{"drover", "run", "--chat", r.chat, "--retry"}
-	if r.flags.agent != "" {
-		words = append(words, "--agent", r.flags.agent)
-	}
-	for _, tool := range r.flags.allow {
-		words = append(words, "--allow", tool)
-	}
-	if r.flags.leadModel {
-		words = append(words, "--lead-model")
-	}
-	return shellLine(words...)
-}
-
-// shellLine is a command that is safe to paste, whoever chose its words.
-func shellLine(words ...string) string {
-	for i, word := range words {
-		words[i], _ = syntax.Quote(word, syntax.LangBash) // leaves out a word with a NUL, which no argument can hold
-	}
-	return strings.Join(words, " ")
 }

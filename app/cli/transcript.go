@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"drover/backend/mcpconfig"
 	"drover/backend/view"
 )
 
@@ -43,18 +44,26 @@ func activityLine(mark, agent, text string) string {
 	return fmt.Sprintf("%s [%s] %s", mark, oneLine(agent), oneLine(text))
 }
 
+// toolOf names an MCP tool as the window does, by its server and itself.
+func toolOf(call *view.Call) string {
+	if strings.HasPrefix(call.Tool, mcpconfig.Prefix) {
+		return view.Doing(call.Tool)
+	}
+	return call.Tool
+}
+
 func callLine(agent string, call *view.Call) string {
 	if call.Subject == "" {
-		return activityLine("⚙", agent, call.Tool)
+		return activityLine("⚙", agent, toolOf(call))
 	}
-	return activityLine("⚙", agent, call.Tool+": "+shorten(call.Subject, subjectWidth))
+	return activityLine("⚙", agent, toolOf(call)+": "+shorten(call.Subject, subjectWidth))
 }
 
 func outcomeLine(agent string, call *view.Call) string {
 	if call.Status == "ok" {
-		return activityLine("✓", agent, call.Tool+" "+cmp.Or(call.Summary, "done"))
+		return activityLine("✓", agent, toolOf(call)+" "+cmp.Or(call.Summary, "done"))
 	}
-	outcome := call.Tool + " " + call.Status
+	outcome := toolOf(call) + " " + call.Status
 	if call.Summary != "" && !strings.EqualFold(call.Summary, call.Status) {
 		outcome += ": " + call.Summary
 	}

@@ -30,7 +30,7 @@ func workflowsCommand() *cobra.Command {
 	list := withJSON(&cobra.Command{Use: "list", Short: "List the workflows, and say what is wrong with any", Args: cobra.NoArgs, RunE: withWorkflows(listWorkflows)})
 	list.Flags().StringVar(&flags.dir, "dir", "", "the project's `folder` (default: the current one)")
 	run := withJSON(&cobra.Command{
-		Use: "run NAME [WORDS]", Short: "Run a workflow and print its output", Args: cobra.MinimumNArgs(1),
+		Use: "run WORKFLOW [WORDS]", Short: "Run a workflow and print its output", Args: cobra.MinimumNArgs(1),
 		Long:    "Run a workflow. WORDS go to its first input. Output and exit status are as for drover run.",
 		Example: "  drover workflows run deep-research \"Is SQLite enough for a shop?\" --input depth=standard",
 		RunE: withWorkflows(func(cmd *cobra.Command, drover *client.Client, registry workflow.Registry, args []string) error {
@@ -46,14 +46,12 @@ func workflowsCommand() *cobra.Command {
 	})
 	flags.addCommon(run)
 	run.Flags().StringArrayVar(&inputs, "input", nil, "set an input, as `name=value`; can be repeated")
-	return group("workflows", "List and run workflows", list, run)
+	return listing("workflows", "List and run workflows", list, run)
 }
 
 func listWorkflows(cmd *cobra.Command, _ *client.Client, registry workflow.Registry, _ []string) error {
 	for _, w := range registry {
-		for _, flaw := range w.Flaws {
-			cmd.PrintErrln(plain(flaw.Error()))
-		}
+		reportFlaws(cmd, "error", w.Flaws)
 	}
 	return printList(cmd, registry, []string{"NAME", "INPUTS", "STEPS", "SOURCE", "DESCRIPTION"}, func(w workflow.Workflow) []string {
 		steps := fmt.Sprint(len(w.Steps))
@@ -77,7 +75,10 @@ func workflowMessage(registry workflow.Registry, name, words string, pairs []str
 		given[named.Inputs[0].Name] = words
 	}
 	for _, pair := range pairs {
-		input, value, _ := strings.Cut(pair, "=")
+		input, value, isPair := strings.Cut(pair, "=")
+		if !isPair {
+			return "", fmt.Errorf("--input %s gives no value. Write it as name=value. The inputs are: %s.", pair, named.InputNames())
+		}
 		given[input] = value
 	}
 	return named.Message(given)

@@ -1,13 +1,10 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
-	"os"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -16,46 +13,9 @@ import (
 	"drover/backend/view"
 )
 
-// keyboard is the user's terminal, which is there also when stdin is a pipe.
-type keyboard struct {
-	device *os.File
-	lines  chan string // nil until the first question, so that a run which asks nothing leaves typed-ahead text alone
-}
-
-// openKeyboard returns nil if a question would not be seen or could not be answered.
-func openKeyboard() *keyboard {
-	name := "/dev/tty"
-	if runtime.GOOS == "windows" {
-		name = "CONIN$"
-	}
-	if !isTerminal(os.Stderr) {
-		return nil
-	}
-	device, err := os.Open(name)
-	if err != nil {
-		return nil
-	}
-	return &keyboard{device: device}
-}
-
-// ask prints a question. The answer arrives on the channel, which is closed at the end of input.
-func (k *keyboard) ask(question string) <-chan string {
-	fmt.Fprint(os.Stderr, question)
-	if k.lines == nil {
-		k.lines = make(chan string)
-		go func() {
-			defer close(k.lines)
-			for scanner := bufio.NewScanner(k.device); scanner.Scan(); {
-				k.lines <- strings.TrimSpace(scanner.Text())
-			}
-		}()
-	}
-	return k.lines
-}
-
 // dock puts a turn's approvals to the user, one at a time. The window may answer them first.
 type dock struct {
-	engine   *client.Client
+	drover   *client.Client
 	chat     string
 	keyboard *keyboard
 	screen   *screen
@@ -111,7 +71,7 @@ func (d *dock) hear(ctx context.Context, line string, open bool) error {
 	if id == undoQuestion {
 		return d.settleUndo(ctx, answer.Decision != "deny")
 	}
-	err := d.engine.Decide(ctx, d.chat, id, answer)
+	err := d.drover.Decide(ctx, d.chat, id, answer)
 	refusal, refused := errors.AsType[*client.Error](err)
 	if !refused {
 		return err
@@ -125,7 +85,7 @@ func (d *dock) hear(ctx context.Context, line string, open bool) error {
 const undoQuestion = "undo"
 
 func (d *dock) settleUndo(ctx context.Context, undo bool) error {
-	kept, err := d.engine.SettleUndo(ctx, d.chat, undo)
+	kept, err := d.drover.SettleUndo(ctx, d.chat, undo)
 	if len(kept) > 0 {
 		d.screen.line(plain("These files were edited since, so they were left alone: " + strings.Join(kept, ", ")))
 	}
@@ -176,31 +136,5 @@ func parseAnswer(line string, canStand bool) (answer engine.Answer, understood b
 		return engine.Answer{Decision: "deny", Reason: strings.TrimSpace(reason)}, true
 	default:
 		return engine.Answer{}, false
-	}
-}
-
-// offerModel offers the ways around a missing model, and reports whether the message should be sent again.
-func (r *runner) offerModel(ctx context.Context, problem *view.Problem, message *engine.UserMessage) (bool, error) {
-	if r.keyboard == nil || problem == nil || problem.Code != "model_missing" {
-		return false, nil
-	}
-	question, choices := fmt.Sprintf("  d  download %s\n", oneLine(problem.Model)), "d/n"
-	if problem.Agent != "" {
-		question, choices = question+fmt.Sprintf("  l  let %s use the lead's model\n", oneLine(problem.Agent)), "d/l/n"
-	}
-	select {
-	case <-ctx.Done():
-		return false, ctx.Err()
-	case line := <-r.keyboard.ask(fmt.Sprintf("%s  n  not now\nWhich? [%s] ", question, choices)):
-		switch choice := strings.ToLower(line); {
-		case choice == "d":
-			_, err := downloadModel(r.cmd, r.engine, problem.Model)
-			return err == nil, err
-		case choice == "l" && problem.Agent != "":
-			message.LeadModel = true
-			return true, nil
-		default:
-			return false, nil
-		}
 	}
 }
