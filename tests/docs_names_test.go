@@ -146,6 +146,7 @@ func (u *user) helps(all map[string]help, words ...string) map[string]help {
 }
 
 func TestTheManualAndTheProgramHaveTheSameCommandsAndFlags(t *testing.T) {
+	t.Parallel()
 	helps := newUser(t).helps(map[string]help{})
 	var flags, quoted []string
 	for _, found := range helps {
