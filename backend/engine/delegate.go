@@ -160,7 +160,12 @@ func (r *runner) checkTask(call *run.CallState, registry agent.Registry) (given 
 	if r.depth > 0 {
 		registry = spawnable(registry, r.definition, r.depth)
 	}
+	if given.Prompt == "" && r.isLead() && !r.turn().Briefing {
+		given = r.inUsersWords(given)
+	}
 	switch {
+	case given.Prompt == "":
+		return given, definition, errors.New("prompt is missing. It must say all that the subagent is to do.")
 	case given.InBackground && r.turn().Briefing:
 		return given, definition, errBriefing
 	case r.budget.runs.Add(1) > maxTreeRuns:
@@ -178,7 +183,11 @@ func (r *runner) taskIn(call *run.CallState, given task, d delegation, window in
 		return d.compose(window)
 	}
 	asked := run.Asked{Text: given.Prompt, Background: call.Background}
-	if call.Origin == run.ByDrover || strings.Contains(r.turn().Text, given.Prompt) || r.turn().Guided || intent.MentionsInput(given.Prompt) {
+	isUnwritten := taskArguments.Peek(call.Args).Prompt == ""
+	if isUnwritten {
+		asked.Background = r.previousExchange()
+	}
+	if isUnwritten || call.Origin == run.ByDrover || strings.Contains(r.turn().Text, given.Prompt) || r.turn().Guided || intent.MentionsInput(given.Prompt) {
 		asked.Attachment, asked.Images = r.turn().Attachment, r.turn().Images
 	}
 	return asked

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -17,10 +18,16 @@ import (
 func (r *runner) dispatch(ctx context.Context) (bool, error) {
 	turn := r.turn()
 	done := turn.Calls()
-	if !r.isLead() || turn.Briefing || leadTookOver(turn) {
+	switch {
+	case !r.isLead() || turn.Briefing:
+		return false, nil
+	case r.isRelayed():
+		return true, r.appendStep(run.Replied{})
+	case leadTookOver(turn):
 		return false, nil
 	}
 	parts, err := r.parts()
+	parts = route.Spread(parts)
 	if err != nil || len(parts) == 0 {
 		return false, err
 	}
@@ -29,22 +36,25 @@ func (r *runner) dispatch(ctx context.Context) (bool, error) {
 		return true, r.appendStep(run.Replied{})
 	}
 	var step run.Replied
-	wantsJobs := taskFor("", turn.Text).InBackground
+	if !turn.Guided {
+		step.Origin = run.ByDrover // even if the model picked the agent, the lead has not taken over
+	}
+	// A later part that needs a report cannot go on without it.
+	mayDetach := !slices.ContainsFunc(parts, func(p route.Part) bool { return p.Follows })
+	wantsJobs, chosen := taskFor("", turn.Text).InBackground, ""
 	for i, part := range parts[len(done):] {
-		if i > 0 && (part.Follows || part.Agent == "") {
+		if i > 0 && !part.Along && (part.Follows || part.Agent == "") {
 			break
 		}
 		background := r.background(part)
-		if part.Agent == "" {
-			if part.Agent, err = r.chooseAgent(ctx, part.Text, background); err != nil || part.Agent == "" {
+		if part.Agent == "" && !part.Along {
+			if chosen, err = r.chooseAgent(ctx, part.Text, background); err != nil || chosen == "" {
 				return false, err
 			}
 		}
-		given := taskFor(part.Agent, part.Text)
-		// A later part that needs this one's report cannot go on without it.
-		given.InBackground = (given.InBackground || wantsJobs) && !slices.ContainsFunc(parts, func(p route.Part) bool { return p.Follows })
-		args := given.encode()
-		step.Calls = append(step.Calls, run.Call{Tool: run.TaskTool, Args: args, Background: background})
+		given := taskFor(cmp.Or(part.Agent, chosen), part.Text)
+		given.InBackground = (given.InBackground || wantsJobs) && mayDetach
+		step.Calls = append(step.Calls, run.Call{Tool: run.TaskTool, Args: given.encode(), Background: background})
 	}
 	return true, r.appendStep(step)
 }
@@ -95,10 +105,13 @@ func (r *runner) addressee() (name, text string) {
 	return name, text
 }
 
-// chooseAgent picks the agent for a part that names none. A lead that calls tools makes that choice itself.
+// chooseAgent picks the agent for a part that names none. With "" the lead's model takes over.
 func (r *runner) chooseAgent(ctx context.Context, text, background string) (string, error) {
 	if !r.turn().Guided {
-		return "", nil
+		if r.modelMissing != nil || !r.maySkipLead(text) || !r.concernsProject(ctx, text) {
+			return "", nil
+		}
+		return r.guide().Triage(ctx, text, r.registry.Agents)
 	}
 	followsWork := background != "" && (len(r.turn().Steps) > 0 || len(r.previousTurn().Calls()) > 0)
 	name, err := r.guide().Delegate(ctx, text, r.registry.Agents, followsWork || r.concernsProject(ctx, text))
@@ -111,18 +124,25 @@ func (r *runner) chooseAgent(ctx context.Context, text, background string) (stri
 // background is what a part needs of the chat: the reports that it follows or, if the user addressed the agent or
 // refers back, the previous exchange. Nothing else of the chat reaches a subagent.
 func (r *runner) background(part route.Part) string {
-	limit := r.window / 6
 	if part.Follows && len(r.turn().Steps) > 0 {
-		return "Found so far:\n" + prompt.Clip(r.turn().Answer(), limit)
+		return "Found so far:\n" + prompt.Clip(r.turn().Answer(), r.backgroundLimit())
 	}
-	name, _ := r.addressee()
+	if name, _ := r.addressee(); name == "" && !intent.RefersBack(part.Text) {
+		return ""
+	}
+	return r.previousExchange()
+}
+
+func (r *runner) backgroundLimit() int { return r.window / 6 }
+
+func (r *runner) previousExchange() string {
 	previous := r.previousTurn()
-	if previous == nil || name == "" && !intent.RefersBack(part.Text) {
+	if previous == nil {
 		return ""
 	}
 	return prompt.Paragraphs(
-		"Earlier the user asked: "+prompt.Clip(previous.Text, limit/3),
-		"The answer was: "+prompt.Clip(previous.End.Answer, limit),
+		"Earlier the user asked: "+prompt.Clip(previous.Text, r.backgroundLimit()/3),
+		"The answer was: "+prompt.Clip(previous.End.Answer, r.backgroundLimit()),
 		r.turn().Background)
 }
 

@@ -203,6 +203,6 @@ func TestASubfolderIsNoWayAroundWhatTheProjectWithholds(t *testing.T) {
 	r := newRig(t)
 	r.write(".proxyai/settings.json", `{"ignore": ["shop/tax.py"]}`)
 	r.ollama.Queue(delegatingTo(t, "shop"), saying("I could not."))
-	r.ask("Raise the tax")
+	r.ask("Again")
 	assert.Contains(t, r.lastSaid(), "Leave project_path out")
 }

@@ -47,7 +47,8 @@ func (r *runner) ground(ctx context.Context) (bool, error) {
 	task := ground.Task{
 		Text: turn.Text, Background: turn.Background, Tools: turn.Tools,
 		FileTokens: r.window / 4, SearchTokens: min(r.window/10, 1200),
-		Orient: turn.Guided && !r.isLead() && turn.Attachment == "" && turn.Background == "",
+		Thorough: !turn.Guided || !r.isSmall(),
+		Orient:   turn.Guided && !r.isLead() && turn.Attachment == "" && turn.Background == "",
 	}
 	if turn.Guided && r.isSmall() {
 		task.FileTokens, task.SearchTokens = min(task.FileTokens, 500), min(task.SearchTokens, 450)

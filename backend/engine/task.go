@@ -21,7 +21,7 @@ const maxBatch = 50
 // task is the arguments of a delegation.
 type task struct {
 	Agent        string `json:"subagent_type" alias:"agent,agent_type,subagent,agent_name,name,type"`
-	Prompt       string `json:"prompt" alias:"task,instructions,message,query,input"`
+	Prompt       string `json:"prompt,omitempty" alias:"task,instructions,message,query,input"`
 	Description  string `json:"description,omitempty" alias:"title,summary"`
 	Model        string `json:"model,omitempty"`
 	ProjectPath  string `json:"project_path,omitempty"`
@@ -104,8 +104,13 @@ func TaskAgent(args json.RawMessage) (string, error) {
 	return task.Agent, err
 }
 
-// TaskSpec is the tool with which a run hands work to one of the agents. Each option is a property of its schema.
-func TaskSpec(agents []agent.Definition, options ...string) llm.ToolSpec {
+// TaskSpec is the tool with which a run hands work to one of the agents.
+func TaskSpec(agents []agent.Definition) llm.ToolSpec {
+	return taskSpec(agents, "Hand a task to a subagent. It sees only the prompt.", `"subagent_type","prompt"`, nil)
+}
+
+// taskSpec makes each option a property of the schema.
+func taskSpec(agents []agent.Definition, description, required string, options []string) llm.ToolSpec {
 	names := make([]string, len(agents))
 	for i, definition := range agents {
 		names[i] = definition.Name
@@ -114,8 +119,8 @@ func TaskSpec(agents []agent.Definition, options ...string) llm.ToolSpec {
 	properties := append([]string{fmt.Sprintf(`"subagent_type":{"type":"string","enum":%s}`, enum), `"prompt":{"type":"string"}`}, options...)
 	return llm.ToolSpec{
 		Name:        run.TaskTool,
-		Description: "Hand a task to a subagent. It sees only the prompt.",
-		Parameters:  fmt.Appendf(nil, `{"type":"object","properties":{%s},"required":["subagent_type","prompt"]}`, strings.Join(properties, ",")),
+		Description: description,
+		Parameters:  fmt.Appendf(nil, `{"type":"object","properties":{%s},"required":[%s]}`, strings.Join(properties, ","), required),
 	}
 }
 
@@ -126,7 +131,8 @@ func (r *runner) delegationSpecs() []llm.ToolSpec {
 	}
 	const background = `"run_in_background":{"type":"boolean"}`
 	options := append([]string{background}, r.taskOptions...)
-	specs := []llm.ToolSpec{TaskSpec(r.roster(), options...), {
+	const description = "Hand a task to a subagent, which sees only the prompt. Omit prompt to hand over the user's whole message and end your turn."
+	specs := []llm.ToolSpec{taskSpec(r.roster(), description, `"subagent_type"`, options), {
 		Name:        run.BatchTool,
 		Description: "Run independent tasks together: [{subagent_type, prompt}].",
 		Parameters:  []byte(`{"type":"object","properties":{"tasks":{"type":"array","items":{"type":"object"}},` + background + `},"required":["tasks"]}`),

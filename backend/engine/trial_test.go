@@ -63,12 +63,12 @@ func TestOnlyATrialCanBeAttended(t *testing.T) {
 
 func TestANativeLeadChoosesAndNoWorkIsDone(t *testing.T) {
 	r := newRig(t)
-	r.ollama.Queue(calling("read", `{"path":"shop/tax.py"}`), delegating("auditor", "Check it"), raisingTax, saying("Hello."))
+	r.ollama.Queue(calling("read", `{"path":"shop/tax.py"}`), delegating("auditor", "Check it"), choosing("none"), raisingTax, saying("Hello."))
 	assert.Equal(t, engine.LeadChoice{Agents: []string{"auditor"}}, r.choiceFor("Are the rates right?"))
 	assert.Contains(t, r.request(0).Messages[0].Content, "auditor: Audit tax rates")
 	assert.Equal(t, engine.LeadChoice{Agents: []string{}}, r.choiceFor("Raise the rate"))
 	assert.Equal(t, engine.LeadChoice{Agents: []string{}}, r.choiceFor("Hi"))
-	assert.Len(t, r.ollama.Requests(), 4)
+	assert.Len(t, r.ollama.Requests(), 5)
 	assert.Equal(t, "VAT_RATE = 0.2\n", r.read("shop/tax.py"))
 }
 

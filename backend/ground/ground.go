@@ -24,6 +24,9 @@ type Task struct {
 	FileTokens int
 	// SearchTokens is the budget for the lines that match.
 	SearchTokens int
+	// Thorough is for a model that would go on to read the file around a passage, and to search for the places that it
+	// was not shown. It is given both at once.
+	Thorough bool
 	// Orient asks for a look at the project's top level when nothing else turns up.
 	Orient bool
 }
@@ -168,6 +171,13 @@ func (s subject) searchProject(ctx context.Context, task Task) ([]llm.Call, erro
 		}
 	}
 	passages, err := matches.passages(ctx, s.folder, task.SearchTokens)
+	if err != nil || !task.Thorough {
+		return append(calls, reads(passages)...), err
+	}
+	if rarest := matches.rarest(); len(calls) == 0 && rarest >= 0 && intent.WantsEveryPlace(task.Text) {
+		calls = append(calls, call("grep", args{"pattern": "(?i)" + regexp.QuoteMeta(s.terms[rarest].Stem)}))
+	}
+	passages, err = widenBest(ctx, s.folder, passages, task.SearchTokens)
 	return append(calls, reads(passages)...), err
 }
 

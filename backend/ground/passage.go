@@ -81,6 +81,18 @@ func (m matches) passages(ctx context.Context, folder *workspace.Workspace, budg
 	return merge(picked), nil
 }
 
+// widenBest shows the file of the best passage whole, if it fits the budget.
+func widenBest(ctx context.Context, folder *workspace.Workspace, picked []passage, budget int) ([]passage, error) {
+	if len(picked) == 0 {
+		return nil, nil
+	}
+	best, err := load(ctx, folder, picked[0].path)
+	if err != nil || best.tokens(0, len(best.lines)) > budget {
+		return picked, err
+	}
+	return slices.Insert(slices.DeleteFunc(picked, func(p passage) bool { return p.path == best.path }), 0, passage{path: best.path}), nil
+}
+
 // merge joins passages that touch, keeping the order in which files were picked.
 func merge(picked []passage) []passage {
 	var merged []passage

@@ -24,8 +24,8 @@ type scoredLine struct {
 	line int
 	// score is the share of the request's weight that the line accounts for. A definition can take it over 1.
 	score float64
-	// defines holds the names of the request that the line defines.
-	defines termSet
+	// has holds the terms of the line, and defines the names of the request that it defines.
+	has, defines termSet
 }
 
 // What a term counts for, as a share of its weight, by where it is found.
@@ -86,7 +86,7 @@ func rank(hits map[string][]hit, totalLines int, terms []intent.Term) matches {
 			near := nearby(file, at) &^ h.has
 			score := weights.of(h.has) + nearbyShare*weights.of(near) + pathShare*weights.of(inPath&^h.has&^near) +
 				definitionShare*weights.of(h.defines&weights.names) + nameShare*weights.of(h.inName&^(h.defines&weights.names))
-			found.lines = append(found.lines, scoredLine{path, h.line, factor * score, h.defines & weights.names})
+			found.lines = append(found.lines, scoredLine{path, h.line, factor * score, h.has, h.defines & weights.names})
 		}
 	}
 	slices.SortFunc(found.lines, func(a, b scoredLine) int {
@@ -156,4 +156,15 @@ func (m matches) convincing(isOrder bool) bool {
 		enough = 0.4
 	}
 	return len(m.lines) > 0 && (m.lines[0].defines != 0 || m.lines[0].score >= enough)
+}
+
+// rarest is the term of the best line that the fewest lines hold, if those are few enough to list, or else -1.
+func (m matches) rarest() int {
+	rarest, fewest := -1, maxListedMatches+1
+	for i, count := range m.lineCounts {
+		if m.lines[0].has>>i&1 == 1 && count < fewest {
+			rarest, fewest = i, count
+		}
+	}
+	return rarest
 }

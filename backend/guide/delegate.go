@@ -32,11 +32,7 @@ func (g Guide) Delegate(ctx context.Context, text string, agents []agent.Definit
 		}
 	}
 	candidates = prompt.Offered(candidates)
-	roster := prompt.Roster(candidates)
-	var names []string
-	for _, candidate := range candidates {
-		names = append(names, candidate.Name)
-	}
+	roster, names := prompt.Roster(candidates), namesOf(candidates)
 	if !g.Small || !slices.Contains(names, usual) {
 		names, roster = append(names, nobody), roster+"\n- "+nobody+": General knowledge, small talk and anything else."
 	}
@@ -55,4 +51,11 @@ func (g Guide) Delegate(ctx context.Context, text string, agents []agent.Definit
 		return "", nil
 	}
 	return name, nil
+}
+
+func namesOf(agents []agent.Definition) (names []string) {
+	for _, definition := range agents {
+		names = append(names, definition.Name)
+	}
+	return names
 }

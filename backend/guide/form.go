@@ -17,6 +17,13 @@ import (
 // ErrOffSchema means that a reply did not fit its schema. Some servers do not enforce one on every model.
 var ErrOffSchema = errors.New("the model's reply did not fit the form that it was given")
 
+// endless is the error for a form that was still open after so many tokens.
+type endless int
+
+func (tokens endless) Error() string {
+	return fmt.Sprintf("The model wrote %d tokens without finishing its step. Ask for less at once, or pick another model.", int(tokens))
+}
+
 // field is one text of a form. With choices it must be one of them.
 type field struct {
 	name    string
@@ -49,7 +56,7 @@ func (g Guide) fill(ctx context.Context, messages []llm.Message, maxTokens int, 
 		return nil, err
 	}
 	if reply.CutOff {
-		return nil, fmt.Errorf("The model wrote %d tokens without finishing its step. Ask for less at once, or pick another model.", reply.Usage.OutputTokens)
+		return nil, endless(reply.Usage.OutputTokens)
 	}
 	var form map[string]string
 	if json.Unmarshal([]byte(reply.Content), &form) != nil {

@@ -126,6 +126,11 @@ func startsClause(before, joint, after string) bool {
 	}
 }
 
+// IsOneStep reports whether a request is a single clause that joins nothing, so that no second wish can hide in it.
+func IsOneStep(text string) bool {
+	return len(Parse(text)) == 1 && !joint.MatchString(MaskQuotes(Gist(text)))
+}
+
 // Has reports whether any clause is of the kind.
 func (r Request) Has(kind Kind) bool {
 	return slices.ContainsFunc(r, func(c Clause) bool { return c.Kind == kind })

@@ -24,13 +24,15 @@ var (
 
 	continuation = regexp.MustCompile(`(?i)^\W*((and|but|so|what about|how about)\b[^.]{0,40}|(why( not)?|yes|ok(ay)?|go ahead|continue)\W*)$|` +
 		`^\W*(\w+ ){1,2}(it|them|that)\b[^.]{0,30}$|\b(you (found|said|mentioned|suggested)|(the|your) (above|last answer|previous answer))\b`)
-	pronoun          = regexp.MustCompile(`(?i)\b(it|its|them|they|that|those|these|the same)\b|\b(this|there)\W*$`)
-	detailReference  = regexp.MustCompile(`(?i)\b(detail\w*|thorough\w*|in depth|in full|step by step|line by line|all|every|each)\b`)
-	inputReference   = regexp.MustCompile(`(?i)\b(attach\w*|input|piped|pasted|provided|given|logs?|diff|output|images?|screenshots?|pictures?|photos?)\b`)
-	projectReference = regexp.MustCompile(`(?i)\b(this|the|our|my) (project|repo|repository|code ?base|code|folder|package|module|library|app|service|docs|config|tests?)\b|\b(we|our|here)\b`)
-	changesReference = regexp.MustCompile(`(?i)\b(uncommitted|unstaged|staged|(my|the|current|recent|latest|local|pending) (changes|diff))\b`)
-	clockReference   = regexp.MustCompile(`(?i)\b(what time|(is|me|s) the current (time|date|year)\W*$|today'?s date|(day|date|time|year) is it|(day|date) (is )?today)`)
-	spelledCommand   = regexp.MustCompile(`\b(?i:run|rerun|execute)(?: the command| this| the following)?:?\s+(?:` + "`([^`\n]+)`|" +
+	pronoun           = regexp.MustCompile(`(?i)\b(it|its|them|they|that|those|these|the same)\b|\b(this|there)\W*$`)
+	detailReference   = regexp.MustCompile(`(?i)\b(detail\w*|thorough\w*|in depth|in full|step by step|line by line|all|every|each)\b`)
+	everyPlace        = regexp.MustCompile(`(?i)\b((any|every)?where|any|every|all|which files)\b`)
+	inputReference    = regexp.MustCompile(`(?i)\b(attach\w*|input|piped|pasted|provided|given|logs?|diff|output|images?|screenshots?|pictures?|photos?)\b`)
+	projectReference  = regexp.MustCompile(`(?i)\b(this|the|our|my) (project|repo|repository|code ?base|code|folder|package|module|library|app|service|docs|config|tests?)\b|\b(we|our|here)\b`)
+	changesReference  = regexp.MustCompile(`(?i)\b(uncommitted|unstaged|staged|(my|the|current|recent|latest|local|pending) (changes|diff))\b`)
+	teamworkReference = regexp.MustCompile(`(?i)\b((sub-?)?agents?|delegat\w+|parallel|batch|yourself|remember|memory|memories)\b`)
+	clockReference    = regexp.MustCompile(`(?i)\b(what time|(is|me|s) the current (time|date|year)\W*$|today'?s date|(day|date|time|year) is it|(day|date) (is )?today)`)
+	spelledCommand    = regexp.MustCompile(`\b(?i:run|rerun|execute)(?: the command| this| the following)?:?\s+(?:` + "`([^`\n]+)`|" +
 		`((?:git|go|npm|npx|pnpm|yarn|make|cargo|pytest|python3?|node|mvn|gradle|ls|wc|cat|\./\S+)\b[^,;\n]*?)(?:\s+(?:and|then|to|for|on|in)\s|[,;]|$))`)
 )
 
@@ -68,6 +70,9 @@ var that = regexp.MustCompile(`(?i)^\W*\w+ \w+ that \w+|^\W*\w+ (whether|if) `)
 // WantsDetail reports whether a request asks for a long answer.
 func WantsDetail(text string) bool { return detailReference.MatchString(Gist(text)) }
 
+// WantsEveryPlace reports whether a request can be answered only from all the places that hold something.
+func WantsEveryPlace(text string) bool { return everyPlace.MatchString(Gist(text)) }
+
 // MentionsInput reports whether a task speaks of something that was attached to the user's message.
 func MentionsInput(text string) bool { return inputReference.MatchString(Gist(text)) }
 
@@ -76,6 +81,9 @@ func MentionsProject(text string) bool { return projectReference.MatchString(Gis
 
 // MentionsChanges reports whether a request is about uncommitted work.
 func MentionsChanges(text string) bool { return changesReference.MatchString(Gist(text)) }
+
+// MentionsTeamwork reports whether a request speaks of who is to do it or how, or of what is to be remembered.
+func MentionsTeamwork(text string) bool { return teamworkReference.MatchString(Gist(text)) }
 
 // MentionsClock reports whether a request asks for the date or time.
 func MentionsClock(text string) bool { return clockReference.MatchString(Gist(text)) }

@@ -23,7 +23,7 @@ func Able(text string, agents []agent.Definition) []Fit {
 	var entries []Entry
 	for i := range agents {
 		d := &agents[i]
-		if canDo(d.Tools, request) && !d.Unlisted && (wantsWeb == canBrowse(d.Tools) || !d.BuiltIn && (!wantsWeb || len(d.MCP.Own) > 0)) {
+		if CanDo(d.Tools, request) && !d.Unlisted && (wantsWeb == canBrowse(d.Tools) || !d.BuiltIn && (!wantsWeb || len(d.MCP.Own) > 0)) {
 			able, entries = append(able, d), append(entries, Entry{d.Name, d.Description})
 		}
 	}
@@ -75,6 +75,7 @@ func canBrowse(tools []string) bool {
 	return slices.Contains(tools, "web_search") || slices.Contains(tools, "fetch_url")
 }
 
-func canDo(tools []string, request intent.Request) bool {
+// CanDo reports whether a list of tools is enough for what a request orders.
+func CanDo(tools []string, request intent.Request) bool {
 	return (!request.Changes() || CanEdit(tools)) && (!request.Has(intent.Command) || slices.Contains(tools, "bash"))
 }

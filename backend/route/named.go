@@ -17,6 +17,8 @@ type Part struct {
 	Text  string
 	// Follows is set when the part must wait for those before it, and be told their reports.
 	Follows bool
+	// Along is set when the part starts together with the one before it and, if it names no agent, goes to the same.
+	Along bool
 }
 
 const (
@@ -63,6 +65,7 @@ func Named(typed string, registry agent.Registry) ([]Part, error) {
 		definition, err := registry.Find(name)
 		return []Part{{Agent: definition.Name, Text: rest}}, err
 	}
+	text, others := shareOut(text, registry)
 	mentions := mentionsIn(text, registry)
 	if len(mentions) == 0 {
 		return []Part{{Text: typed}}, nil
@@ -84,7 +87,15 @@ func Named(typed string, registry agent.Registry) ([]Part, error) {
 	if slices.ContainsFunc(parts, func(p Part) bool { return p.Text == "" }) {
 		return []Part{{Text: typed}}, nil
 	}
-	return splitOffNextStep(parts, registry), nil
+	parts = splitOffNextStep(parts, registry)
+	for i, name := range others {
+		definition, err := registry.Find(name)
+		if err != nil {
+			return nil, err
+		}
+		parts = slices.Insert(parts, i+1, Part{Agent: definition.Name, Text: parts[0].Text, Along: true})
+	}
+	return parts, nil
 }
 
 func mentionsIn(text string, registry agent.Registry) []mention {
@@ -186,7 +197,7 @@ func splitOffNextStep(parts []Part, registry agent.Registry) []Part {
 	definition, _ := registry.Find(last.Agent) // Named found it
 	whole := intent.Parse(last.Text)
 	for _, joint := range nextStep.FindAllStringIndex(intent.MaskQuotes(last.Text), maxSteps) {
-		if rest := last.Text[joint[1]:]; !canDo(definition.Tools, whole) && !canDo(definition.Tools, intent.Parse(rest)) {
+		if rest := last.Text[joint[1]:]; !CanDo(definition.Tools, whole) && !CanDo(definition.Tools, intent.Parse(rest)) {
 			last.Text = last.Text[:joint[0]]
 			return append(parts, Part{Text: rest, Follows: true})
 		}

@@ -22,21 +22,21 @@ var (
 
 func TestARequestIsSplitAmongTheAgentsItNames(t *testing.T) {
 	for text, want := range map[string][]Part{
-		"Use the explorer subagent to find the cache":        {{"explorer", "find the cache", false}},
-		"please ask Explorer where the cache is":             {{"explorer", "where the cache is", false}},
-		"Have the code reviewer agent look at a.go":          {{"code-reviewer", "look at a.go", false}},
-		"@DB Analyst check a.sql":                            {{"db-analyst", "check a.sql", false}},
-		"Ask the DB Analyst to check a.sql":                  {{"db-analyst", "check a.sql", false}},
-		"Check a.sql using the db-analyst subagent.":         {{"db-analyst", "Check a.sql", false}},
-		"Where is A? Use the explorer subagent.":             {{"explorer", "Where is A?", false}},
-		"Use the explorer subagent. Where is A?":             {{"explorer", "Where is A?", false}},
-		"Fix A. Use the implementer agent":                   {{"implementer", "Fix A.", false}},
-		"Login is slow. Use explorer to find out why.":       {{"explorer", "Login is slow.\nfind out why.", false}},
-		"Use explorer to find A, and db-analyst to vet B":    {{"explorer", "find A", false}, {"db-analyst", "vet B", false}},
-		"Use explorer to find A and have implementer fix it": {{"explorer", "find A", false}, {"implementer", "fix it", true}},
-		"Use explorer to find A, then rename it":             {{"explorer", "find A", false}, {"", "rename it", true}},
-		"Use implementer to fix A, then run the tests":       {{"implementer", "fix A, then run the tests", false}},
-		"Fix A, then have code-reviewer check the diff":      {{"", "Fix A", false}, {"code-reviewer", "check the diff", true}},
+		"Use the explorer subagent to find the cache":        {{Agent: "explorer", Text: "find the cache"}},
+		"please ask Explorer where the cache is":             {{Agent: "explorer", Text: "where the cache is"}},
+		"Have the code reviewer agent look at a.go":          {{Agent: "code-reviewer", Text: "look at a.go"}},
+		"@DB Analyst check a.sql":                            {{Agent: "db-analyst", Text: "check a.sql"}},
+		"Ask the DB Analyst to check a.sql":                  {{Agent: "db-analyst", Text: "check a.sql"}},
+		"Check a.sql using the db-analyst subagent.":         {{Agent: "db-analyst", Text: "Check a.sql"}},
+		"Where is A? Use the explorer subagent.":             {{Agent: "explorer", Text: "Where is A?"}},
+		"Use the explorer subagent. Where is A?":             {{Agent: "explorer", Text: "Where is A?"}},
+		"Fix A. Use the implementer agent":                   {{Agent: "implementer", Text: "Fix A."}},
+		"Login is slow. Use explorer to find out why.":       {{Agent: "explorer", Text: "Login is slow.\nfind out why."}},
+		"Use explorer to find A, and db-analyst to vet B":    {{Agent: "explorer", Text: "find A"}, {Agent: "db-analyst", Text: "vet B"}},
+		"Use explorer to find A and have implementer fix it": {{Agent: "explorer", Text: "find A"}, {Agent: "implementer", Text: "fix it", Follows: true}},
+		"Use explorer to find A, then rename it":             {{Agent: "explorer", Text: "find A"}, {Text: "rename it", Follows: true}},
+		"Use implementer to fix A, then run the tests":       {{Agent: "implementer", Text: "fix A, then run the tests"}},
+		"Fix A, then have code-reviewer check the diff":      {{Text: "Fix A"}, {Agent: "code-reviewer", Text: "check the diff", Follows: true}},
 	} {
 		parts, err := Named(text, registry)
 		require.NoError(t, err)
