@@ -16,10 +16,6 @@ func handingOver(agent string) ollamatest.Reply {
 	return calling("task", `{"subagent_type":"`+agent+`"}`)
 }
 
-func isLeads(request ollamatest.Request) bool {
-	return strings.Contains(request.System(), "You are Drover")
-}
-
 func TestARequestThatTheWordsSettleCostsOneRequest(t *testing.T) {
 	r := newRig(t)
 	r.ollama.Queue(saying("No bugs."))

@@ -84,8 +84,8 @@ func declined(server tool.Server, err error) error {
 func (r *runner) reportServers(problems []string) error {
 	var notices []run.Body
 	for _, problem := range problems {
-		isSaid := slices.ContainsFunc(r.run.Turns, func(turn *run.Turn) bool {
-			return slices.ContainsFunc(turn.Steps, func(step *run.Step) bool { return step.Note != nil && step.Note.ForUser == problem })
+		isSaid := slices.ContainsFunc(r.run.Rows, func(row run.Row) bool {
+			return row.Step != nil && row.Step.Note != nil && row.Step.Note.ForUser == problem
 		})
 		if !isSaid {
 			notices = append(notices, run.Noted{Kind: run.Notice, ForUser: problem})

@@ -248,3 +248,19 @@ func TestAllowingTheWebOnceFreesEveryChatOfTheProject(t *testing.T) {
 	r.chat = first
 	assert.Equal(t, "completed", r.end(message).Status)
 }
+
+func TestAServerThatIsMissingIsReportedOnceInAChat(t *testing.T) {
+	r, _ := newRigWithNotes(t)
+	r.settings("delegation:\n  enabled: false\n")
+	r.writeTo(r.home, "mcp.json", mcptest.File(map[string]mcpconfig.Entry{"gone": {URL: closedAddress(t)}}))
+	r.ollama.Queue(saying("Hello."), saying("Hello again."))
+	r.ask("Hi")
+	r.ask("Hi again")
+	notices := 0
+	for _, item := range r.snapshot().Runs[0].Items {
+		if item.Notice != nil {
+			notices++
+		}
+	}
+	assert.Equal(t, 1, notices)
+}

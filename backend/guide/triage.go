@@ -22,7 +22,10 @@ func (g Guide) Triage(ctx context.Context, text string, agents []agent.Definitio
 	}
 	var able []agent.Definition
 	for _, fit := range fits {
-		able = append(able, *fit.Agent)
+		// An agent for anything can do no more than the lead, unless it has servers.
+		if fit.Agent.Name != route.ForAnything || !fit.Agent.BuiltIn || len(fit.Agent.Servers) > 0 {
+			able = append(able, *fit.Agent)
+		}
 	}
 	if able = prompt.Offered(able); len(able) == 0 {
 		return "", nil

@@ -52,13 +52,16 @@ func Clear(fits []Fit) (agent.Definition, bool) {
 	return *fits[0].Agent, true
 }
 
+// ForAnything is the agent for a task that suits no other, or names none.
+const ForAnything = "general-purpose"
+
 // Usual names the agent for work on the project that no description singles out.
 func Usual(text string) string {
 	switch request := intent.Parse(text); {
 	case request.Changes():
 		return "implementer"
 	case request.Has(intent.Command):
-		return "general-purpose"
+		return ForAnything
 	case intent.WantsWeb(text):
 		return "researcher"
 	default:
