@@ -90,7 +90,7 @@ func (s Services) registerAgents(api huma.API) {
 	route(api, http.MethodGet, "/agents", "List a workspace's subagents and the definitions that did not load",
 		func(_ context.Context, in *inWorkspace) (Agents, error) {
 			s.Watcher.Watch(in.Workspace)
-			return listAgents(s.Home, in.Workspace), nil
+			return ListAgents(s.Home, in.Workspace), nil
 		})
 	route(api, http.MethodGet, "/agents/definition", "Show one subagent, even a disabled one",
 		func(_ context.Context, in *struct {
@@ -106,7 +106,7 @@ func (s Services) registerAgents(api huma.API) {
 		func(_ context.Context, in *inWorkspace) (Agents, error) {
 			agent.Forget()
 			defer s.Feed.Publish(feed.Agents)
-			return listAgents(s.Home, in.Workspace), nil
+			return ListAgents(s.Home, in.Workspace), nil
 		})
 	s.registerImports(api)
 	s.registerRoles(api)
@@ -154,8 +154,8 @@ func refusingFlaws(err error) error {
 	return err
 }
 
-// listAgents lists broken settings among the problems.
-func listAgents(home, workspace string) Agents {
+// ListAgents needs only files, so it works with no engine. Broken settings are among the problems.
+func ListAgents(home, workspace string) Agents {
 	settings, err := config.Load(home)
 	registry := agent.Load(home, workspace, settings)
 	listing := Agents{

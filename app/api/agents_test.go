@@ -31,7 +31,7 @@ func BenchmarkListingAThousandAgents(b *testing.B) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				before()
-				listing := listAgents(home, "")
+				listing := ListAgents(home, "")
 				require.Greater(b, len(listing.Agents), 1000)
 				require.NoError(b, json.NewEncoder(io.Discard).Encode(listing))
 			}
