@@ -19,7 +19,7 @@ type Relay struct {
 	Workspace string
 }
 
-var startsRun = regexp.MustCompile(`^/api/chats/[^/]+/(messages|background)$`)
+var startsRun = regexp.MustCompile(`^/api/(warm|chats/[^/]+/(messages|background))$`)
 
 // Prepare starts the engine, so that it is ready by the time the page has loaded.
 func (r Relay) Prepare(ctx context.Context) {
