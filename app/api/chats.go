@@ -1,7 +1,9 @@
 package api
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -33,7 +35,11 @@ type Undone struct {
 
 func (s Services) registerChats(api huma.API) {
 	route(api, http.MethodGet, "/chats", "List the chats of every workspace, newest first",
-		func(context.Context, *struct{}) ([]view.Chat, error) { return s.Engine.Chats() })
+		func(_ context.Context, in *struct {
+			Limit int `query:"limit" minimum:"0" doc:"Lists only so many of each workspace, and those that are at work."`
+		}) ([]view.Chat, error) {
+			return s.Engine.LatestChats(cmp.Or(in.Limit, math.MaxInt))
+		})
 
 	route(api, http.MethodPost, "/chats", "Start a chat",
 		func(_ context.Context, in *struct{ Body engine.NewChat }) (view.Chat, error) {

@@ -23,9 +23,11 @@ type Changes struct {
 }
 
 type feedQuery struct {
-	Cursor string `query:"cursor"`
-	Chat   string `query:"chat" doc:"The chat to follow, if any."`
-	Wait   int    `query:"wait" default:"20" minimum:"0" maximum:"60" doc:"Seconds to wait for a change."`
+	Cursor  string `query:"cursor"`
+	Chat    string `query:"chat" doc:"The chat to follow, if any."`
+	From    int    `query:"from" doc:"The first of the lead's items to follow. A negative one counts from the end, and gets a snapshot."`
+	Message string `query:"message" doc:"A message to reach back to, if it is before from."`
+	Wait    int    `query:"wait" default:"20" minimum:"0" maximum:"60" doc:"Seconds to wait for a change."`
 }
 
 func (s Services) registerFeed(api huma.API) {
@@ -40,7 +42,7 @@ func (s Services) awaitChanges(ctx context.Context, in *feedQuery) (Changes, err
 		changes := Changes{Cursor: position.Cursor, Reset: position.Since == 0, Topics: position.Topics}
 		if in.Chat != "" {
 			var err error
-			changes.Update, err = s.Engine.Update(in.Chat, position.Since)
+			changes.Update, err = s.Engine.Follow(in.Chat, position.Since, engine.Stretch{From: in.From, Message: in.Message})
 			changes.Gone = errors.Is(err, engine.ErrNotFound)
 			if err != nil && !changes.Gone {
 				return Changes{}, err

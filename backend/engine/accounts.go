@@ -27,9 +27,15 @@ type endings struct {
 
 type turnEnding struct {
 	revision feed.Revision
-	chat     *chat
+	chat     storedChat
 	run      string
 	seq      int
+}
+
+// storedChat finds a chat's logs without keeping the chat in memory.
+type storedChat struct {
+	id    string
+	store store.Store
 }
 
 // noteEndings is told of records that were stored.
@@ -38,18 +44,17 @@ func (e *Engine) noteEndings(c *chat, records []store.Record) {
 	defer e.endings.mu.Unlock()
 	for _, record := range records {
 		if _, isEnd := record.Event.Body.(run.Ended); isEnd {
-			ending := turnEnding{e.options.Feed.Publish(), c, record.Run, record.Event.Seq}
+			ending := turnEnding{e.options.Feed.Publish(), storedChat{c.id, c.store}, record.Run, record.Event.Seq}
 			e.endings.latest = append(e.endings.latest[max(0, len(e.endings.latest)-keptEndings):], ending)
-			e.export(ending)
+			if !c.isIncognito() {
+				e.export(ending)
+			}
 		}
 	}
 }
 
-// export has the ending's trace sent in the background. Nothing of an incognito chat is. It needs the endings' lock.
+// export has the ending's trace sent in the background. It needs the endings' lock.
 func (e *Engine) export(ending turnEnding) {
-	if ending.chat.isIncognito() {
-		return
-	}
 	if e.endings.unsent = append(e.endings.unsent, ending); !e.endings.sending {
 		e.endings.sending = true
 		e.turns.Go(e.sendTraces)
@@ -75,7 +80,7 @@ func (e *Engine) sendTraces() {
 }
 
 func stintsOf(endings ...turnEnding) (ended []*account.Stint) {
-	read := map[*chat][]*account.Stint{}
+	read := map[storedChat][]*account.Stint{}
 	for _, ending := range endings {
 		if read[ending.chat] == nil {
 			logs, _ := ending.chat.store.Load(ending.chat.id) // a chat that is gone has nothing to tell

@@ -27,6 +27,8 @@ type chat struct {
 	tell func(title, text string)
 	// trial is set from the start in a chat that tries an unsaved agent.
 	trial *trial
+	// usedAt is when it was last asked for. The engine's mu guards it.
+	usedAt time.Time
 
 	// control makes a rewind or a deletion one step, although it lets go of mu while it waits for the turn to stop.
 	control sync.Mutex
@@ -47,6 +49,7 @@ type chat struct {
 	// unsaved holds events that had to take effect although the store refused them. They go with the next commit.
 	unsaved  []store.Record
 	revision feed.Revision
+	tally    tally
 }
 
 // tracked is a run with what the log does not hold.
@@ -55,6 +58,11 @@ type tracked struct {
 	// revisions holds the feed's revision for each event, and revision that of the last change of any kind.
 	revisions []feed.Revision
 	revision  feed.Revision
+	// detachedAt is the revision at which it last became a job.
+	detachedAt feed.Revision
+	// shown is what follows from its log as of the event numbered shownAt, so that a token costs no more in a long run.
+	shown   view.Run
+	shownAt int
 
 	live *view.Live
 	// trail holds the phases of the step under way, for the timeline.
@@ -111,7 +119,7 @@ func (c *chat) commit(entries ...entry) error {
 	}
 	c.stored(c, append(c.unsaved, records...))
 	c.unsaved = nil
-	c.apply(records)
+	c.apply(records, listingsOf(records)...)
 	return nil
 }
 
@@ -120,7 +128,7 @@ func (c *chat) force(entries ...entry) {
 	if len(entries) > 0 && c.commit(entries...) != nil {
 		records, _ := c.number(entries)
 		c.unsaved = append(c.unsaved, records...)
-		c.apply(records)
+		c.apply(records, listingsOf(records)...)
 	}
 }
 
@@ -143,8 +151,8 @@ func (c *chat) number(entries []entry) ([]store.Record, run.Head) {
 	return records, head
 }
 
-func (c *chat) apply(records []store.Record) {
-	var topics []feed.Topic
+// listingsOf is the listings that new events change.
+func listingsOf(records []store.Record) (topics []feed.Topic) {
 	for _, record := range records {
 		switch record.Event.Body.(type) {
 		case run.Opened, run.Configured, run.Asked, run.Ended, run.Resumed:
@@ -153,6 +161,10 @@ func (c *chat) apply(records []store.Record) {
 			topics = append(topics, feed.Chats, feed.Jobs)
 		}
 	}
+	return topics
+}
+
+func (c *chat) apply(records []store.Record, topics ...feed.Topic) {
 	c.touch(topics...)
 	for _, record := range records {
 		if c.runs[record.Run] == nil {
@@ -161,6 +173,10 @@ func (c *chat) apply(records []store.Record) {
 		r := c.runs[record.Run]
 		r.Apply(record.Event)
 		r.revisions, r.revision = append(r.revisions, c.revision), c.revision
+		if job, isDetached := record.Event.Body.(run.Detached); isDetached && c.runs[job.Run] != nil {
+			c.runs[job.Run].detachedAt = c.revision
+		}
+		c.tally.count(r, record.Event.Body)
 	}
 }
 
@@ -199,24 +215,15 @@ func ending(r *tracked, ended run.Ended) []entry {
 func (c *chat) children(turns []*run.Turn) []*tracked {
 	var children []*tracked
 	for _, turn := range turns {
-		for _, call := range turn.Calls() {
-			if child := c.runs[call.Run]; child != nil {
-				children = append(append(children, child), c.children(child.Turns)...)
+		for _, step := range turn.Steps {
+			for _, call := range step.Calls {
+				if child := c.runs[call.Run]; child != nil {
+					children = append(append(children, child), c.children(child.Turns)...)
+				}
 			}
 		}
 	}
 	return children
-}
-
-// subagents lists every run that the chat still shows. A job that was started from outside belongs to no turn.
-func (c *chat) subagents() []*tracked {
-	runs := c.children(c.lead().Turns)
-	for _, job := range c.lead().Jobs {
-		if r := c.runs[job.Run]; job.Turn == 0 {
-			runs = append(append(runs, r), c.children(r.Turns)...)
-		}
-	}
-	return runs
 }
 
 // await waits for runs to end, and starts no turn meanwhile. It needs control and mu, and lets go of mu.

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"errors"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,23 +35,25 @@ type ChatChange struct {
 }
 
 // Chats lists the chats, newest first.
-func (e *Engine) Chats() ([]view.Chat, error) {
+func (e *Engine) Chats() ([]view.Chat, error) { return e.LatestChats(math.MaxInt) }
+
+// LatestChats is Chats with no more than so many of each workspace, apart from those that are at work.
+func (e *Engine) LatestChats(limit int) ([]view.Chat, error) {
 	heads, err := e.heads()
-	chats := make([]view.Chat, 0, len(heads))
+	chats, counts, opened := []view.Chat{}, map[string]int{}, e.opened()
 	for _, head := range heads {
 		if head.Unlisted {
 			continue
 		}
 		shown := chatOf(head)
-		e.mu.Lock()
-		c := e.chats[head.ID]
-		e.mu.Unlock()
-		if c != nil {
+		if c := opened[head.ID]; c != nil {
 			c.mu.Lock()
 			shown = e.show(c)
 			c.mu.Unlock()
 		}
-		chats = append(chats, shown)
+		if counts[head.Workspace]++; counts[head.Workspace] <= limit || shown.State != "idle" || shown.Jobs > 0 {
+			chats = append(chats, shown)
+		}
 	}
 	return chats, err
 }
@@ -59,7 +62,7 @@ func (e *Engine) Chats() ([]view.Chat, error) {
 func (e *Engine) heads() ([]run.Head, error) {
 	stored, err := e.disk.Heads()
 	incognito, _ := e.memory.Heads() // memory cannot fail
-	heads := slices.Concat(stored, incognito)
+	heads := append(stored, incognito...)
 	slices.SortFunc(heads, func(a, b run.Head) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
 	return heads, err
 }
@@ -95,7 +98,7 @@ func (e *Engine) openChat(c *chat, opened run.Opened, configured run.Configured)
 	if err := c.commit(entry{c.id, opened}, entry{c.id, configured}); err != nil {
 		return view.Chat{}, err
 	}
-	e.chats[c.id] = c
+	e.hold(c)
 	return e.show(c), nil
 }
 
@@ -131,6 +134,7 @@ func (e *Engine) DeleteChat(id string) error {
 	err = from.Delete(id)
 	e.mu.Lock()
 	delete(e.chats, id)
+	delete(e.dropped, id)
 	e.mu.Unlock()
 	e.options.Feed.Publish(feed.Chats, feed.Grants, feed.Jobs, feed.Memories)
 	e.sweepWorktrees()

@@ -9,6 +9,9 @@ import (
 	"path/filepath"
 	"sync"
 	"sync/atomic"
+	"weak"
+
+	"golang.org/x/sync/singleflight"
 
 	"drover/backend/config"
 	"drover/backend/feed"
@@ -65,8 +68,13 @@ type Engine struct {
 	turns   sync.WaitGroup
 	working atomic.Int32
 
+	// loading has each chat read once, without holding up the others.
+	loading singleflight.Group
+
 	mu    sync.Mutex
-	chats map[string]*chat // those that have been opened
+	chats map[string]*chat // those that are open
+	// dropped finds a chat that was let go while something still had it, so that no log ever has two writers.
+	dropped map[string]weak.Pointer[chat]
 }
 
 var errInterrupted = &run.Problem{Code: run.Interrupted, Message: "Drover stopped before this was finished. Resume it, or retry from the start."}
@@ -77,7 +85,7 @@ func Open(options Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{options: options, disk: disk, memory: store.NewMemory(), chats: map[string]*chat{}}
+	e := &Engine{options: options, disk: disk, memory: store.NewMemory(), chats: map[string]*chat{}, dropped: map[string]weak.Pointer[chat]{}}
 	e.life, e.end = context.WithCancelCause(context.Background())
 	if options.Memory != nil {
 		options.Memory.Use(disk)
@@ -87,6 +95,7 @@ func Open(options Options) (*Engine, error) {
 		return nil, errors.Join(err, e.Close())
 	}
 	e.sweepWorktrees()
+	e.turns.Go(e.tidy)
 	return e, nil
 }
 
@@ -100,37 +109,6 @@ func (e *Engine) Close() error {
 
 // Busy reports whether any turn is under way.
 func (e *Engine) Busy() bool { return e.working.Load() > 0 }
-
-// chat returns a chat, reading it from the store on first use.
-func (e *Engine) chat(id string) (*chat, error) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if c := e.chats[id]; c != nil {
-		return c, nil
-	}
-	logs, err := e.disk.Load(id)
-	if err != nil {
-		return nil, fmt.Errorf("This chat cannot be read: %w.", err)
-	}
-	if len(logs[id]) == 0 {
-		return nil, notFound("There is no chat %q. `drover chats list` shows the ones that exist.", id)
-	}
-	c := e.newChat(id, e.disk)
-	e.restore(c, logs)
-	e.chats[id] = c
-	return c, nil
-}
-
-// withChat runs change with the chat locked.
-func (e *Engine) withChat(id string, change func(*chat) error) error {
-	c, err := e.chat(id)
-	if err != nil {
-		return err
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return change(c)
-}
 
 // callerError is one of the kinds above, with a message for the user.
 type callerError struct {

@@ -103,7 +103,13 @@ func (c *chat) turnThatStarts(child, text string, starting run.Call) []entry {
 
 // Jobs lists the jobs that have not ended, oldest first, and unless onlyOpen is set the latest that have, newest first.
 func (e *Engine) Jobs(onlyOpen bool) ([]view.Job, error) {
-	heads, err := e.headsWithJobs()
+	var heads []run.Head
+	var err error
+	if onlyOpen {
+		heads = e.openedHeads()
+	} else {
+		heads, err = e.headsWithJobs()
+	}
 	var open, ended []view.Job
 	for _, head := range heads {
 		if head.OpenJobs == 0 && (onlyOpen || len(ended) >= keptEnded) {
@@ -176,22 +182,35 @@ func (e *Engine) headsWithJobs() ([]run.Head, error) {
 }
 
 func (e *Engine) withJob(id string, change func(*chat, *tracked) error) error {
-	heads, err := e.headsWithJobs()
-	if err != nil {
-		return err
-	}
 	runID := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(id)), run.JobPrefix)
-	for _, head := range heads {
-		found := false
-		err := e.withChat(head.ID, func(c *chat) error {
-			if found = slices.ContainsFunc(c.lead().Jobs, func(job *run.Job) bool { return job.Run == runID }); !found {
-				return nil
-			}
-			return change(c, c.runs[runID])
-		})
-		if found {
-			return err
+	missing := notFound("There is no job %.40q. `drover jobs list` shows the ones that exist.", id)
+	chatID, err := e.chatWithRun(runID)
+	if err != nil || chatID == "" {
+		return cmp.Or(err, missing)
+	}
+	return e.withChat(chatID, func(c *chat) error {
+		if !slices.ContainsFunc(c.lead().Jobs, func(job *run.Job) bool { return job.Run == runID }) {
+			return missing
+		}
+		return change(c, c.runs[runID])
+	})
+}
+
+// chatWithRun finds the chat of a job's run, or none, and opens no chat to do so.
+func (e *Engine) chatWithRun(runID string) (string, error) {
+	for id, c := range e.opened() {
+		c.mu.Lock()
+		holds := c.runs[runID] != nil
+		c.mu.Unlock()
+		if holds {
+			return id, nil
 		}
 	}
-	return notFound("There is no job %.40q. `drover jobs list` shows the ones that exist.", id)
+	heads, err := e.headsWithJobs()
+	for _, head := range heads {
+		if holds, err := e.disk.Holds(head.ID, runID); holds || err != nil {
+			return head.ID, err
+		}
+	}
+	return "", err
 }

@@ -35,18 +35,7 @@ func (r *runner) journal(finished *run.CallFinished, plan tool.Plan, result tool
 	}
 }
 
-func (c *chat) journalRoom() int {
-	room := maxJournalBytes
-	for _, r := range c.runs {
-		for _, call := range finishedCalls(slices.Concat(r.Turns, r.Abandoned)...) {
-			room -= workspace.Size(call.Result.Changes...)
-		}
-		for _, applied := range r.Journal.Applied {
-			room -= workspace.Size(applied.Changes...)
-		}
-	}
-	return room
-}
+func (c *chat) journalRoom() int { return maxJournalBytes - c.tally.bytes }
 
 func finishedCalls(turns ...*run.Turn) (calls []*run.CallState) {
 	for _, turn := range turns {
@@ -173,31 +162,6 @@ func (d deed) state() string {
 	default:
 		return ""
 	}
-}
-
-func (c *chat) changeStatus() view.ChangeStatus {
-	status := view.ChangeStatus{Runs: map[string]string{}}
-	for _, d := range c.deeds() {
-		if state := d.state(); state != "" {
-			status.Runs[d.run.ID] = state
-		}
-	}
-	for _, r := range c.runs {
-		if r.Journal.HasWorktree && !c.usesWorktree(r.ID, nil) {
-			status.Runs[r.ID] = view.Waiting
-		}
-		status.Revision += r.Journal.Entries
-		for _, row := range r.Rows {
-			if row.IsEnd || row.Step == nil || row.Call != nil && row.Call.Result != nil && mayShow(row.Call) {
-				status.Revision += row.Touched
-			}
-		}
-	}
-	return status
-}
-
-func mayShow(call *run.CallState) bool {
-	return len(call.Result.Changes) > 0 || call.Result.Uncovered != ""
 }
 
 // news is what the lead's model has yet to hear of the files.

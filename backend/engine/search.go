@@ -24,6 +24,7 @@ type ChatHit struct {
 	Matches int       `json:"matches" doc:"How many messages match. With none, its title does."`
 	Excerpt string    `json:"excerpt,omitempty" doc:"From the latest of them."`
 	ByUser  bool      `json:"by_user,omitempty" doc:"The user wrote that one."`
+	Message string    `json:"message,omitempty" doc:"The id of the user's message that it is, or that it answers."`
 }
 
 // SearchChats lists, newest first, the stored chats with a title, message or answer that holds every word of the query
@@ -51,6 +52,7 @@ func (e *Engine) SearchChats(ctx context.Context, workspace, query string) ([]Ch
 				}
 				if hit.Matches++; hit.Matches == 1 {
 					hit.Excerpt, hit.ByUser = excerpt.Around(string(saying.Text), at, excerptWidth), saying.ByUser
+					hit.Message = string(saying.Message)
 				}
 			}
 		})

@@ -2,10 +2,15 @@ package run
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"time"
 	"unicode/utf8"
+
+	"github.com/buger/jsonparser"
+	fastjson "github.com/segmentio/encoding/json"
 )
 
 var kinds = map[string]Body{
@@ -36,6 +41,9 @@ var kinds = map[string]Body{
 	"undo_settled":     UndoSettled{},
 }
 
+// ErrNewerKind marks an event that is intact but unknown to this version.
+var ErrNewerKind = errors.New("update Drover to open it")
+
 type envelope[B any] struct {
 	Seq  int       `json:"seq"`
 	At   time.Time `json:"at"`
@@ -55,16 +63,17 @@ func (e Event) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON refuses a kind that it does not know, since skipping one could change what the log means.
 func (e *Event) UnmarshalJSON(data []byte) error {
-	var stored envelope[json.RawMessage]
-	if err := json.Unmarshal(data, &stored); err != nil {
-		return err
+	name, err := jsonparser.GetString(data, "kind")
+	if err != nil {
+		return fmt.Errorf("it holds an event of no kind: %w", err)
 	}
-	kind, known := kinds[stored.Kind]
+	kind, known := kinds[name]
 	if !known {
-		return fmt.Errorf("it holds a %q event from a newer Drover; update Drover to open it", stored.Kind)
+		return fmt.Errorf("it holds a %q event from a newer Drover; %w", name, ErrNewerKind)
 	}
 	body := reflect.New(reflect.TypeOf(kind))
-	if err := json.Unmarshal(stored.Body, body.Interface()); err != nil {
+	stored := envelope[any]{Body: body.Interface()}
+	if err := fastjson.Unmarshal(data, &stored); err != nil { // opening a long chat is mostly this
 		return err
 	}
 	*e = Event{stored.Seq, stored.At, body.Elem().Interface().(Body)}
@@ -103,3 +112,12 @@ func Bodies(log []Event, seq int) []string {
 }
 
 func (c Cost) requests() []Request { return c.Requests }
+
+// withoutBodies is what a state keeps of a cost. The bodies are most of a log, and only Bodies reads them.
+func (c Cost) withoutBodies() Cost {
+	c.Requests = slices.Clone(c.Requests)
+	for i := range c.Requests {
+		c.Requests[i].Rest = ""
+	}
+	return c
+}

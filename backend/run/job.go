@@ -85,9 +85,9 @@ func (s *State) deliver(results []JobResult) {
 // rewound turns have none, and what those turns carried for other jobs is due again.
 func (s *State) Due(from int) []JobResult {
 	var carried []JobResult
-	for _, turn := range s.Turns {
-		if from > 0 && turn.Seq >= from {
-			carried = append(carried, turn.Results...)
+	for i := 0; from > 0 && i < len(s.Turns); i++ {
+		if s.Turns[i].Seq >= from {
+			carried = append(carried, s.Turns[i].Results...)
 		}
 	}
 	return slices.DeleteFunc(append(carried, s.Undelivered...), func(r JobResult) bool { return from > 0 && r.Turn >= from })
@@ -119,8 +119,8 @@ func (s *State) reopen(goesOn func(*CallState) bool) {
 	}
 	turn.Attempts = 0
 	turn.discarded, turn.End = append(turn.discarded, turn.End.Requests...), nil
-	first := slices.IndexFunc(s.Rows[turn.firstRow:], func(row Row) bool { return row.IsEnd || dropped != nil && row.Step == dropped })
-	s.Rows = s.Rows[:turn.firstRow+first]
+	first := slices.IndexFunc(s.Rows[turn.FirstRow:], func(row Row) bool { return row.IsEnd || dropped != nil && row.Step == dropped })
+	s.Rows, s.seen = s.Rows[:turn.FirstRow+first], nil
 	for _, call := range turn.LastStep().Calls {
 		if goesOn(call) {
 			s.touchCall(call.ID).Result = nil

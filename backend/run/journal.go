@@ -68,9 +68,10 @@ type News struct {
 // Unheard lists the news that no message in the model's history carries.
 func (s *State) Unheard() (texts []string) {
 	heard := 0
-	for _, turn := range s.Turns {
+	for _, turn := range slices.Backward(s.Turns) {
 		if len(turn.Steps) > 0 && turn.Text != CompactCommand {
 			heard = turn.Seq
+			break
 		}
 	}
 	for _, news := range s.Journal.News {
@@ -98,7 +99,7 @@ func (b Applied) apply(s *State, e Event) {
 
 func (b WorktreeRemoved) apply(s *State, _ Event) {
 	journal := s.journal()
-	journal.HasWorktree, journal.Discarded = false, appendNew(journal.Discarded, b.Discarded...)
+	journal.HasWorktree, journal.Discarded = false, distinct(slices.Concat(journal.Discarded, b.Discarded))
 }
 
 func (b Undone) apply(s *State, _ Event) {

@@ -28,9 +28,9 @@ type Receipt struct {
 }
 
 func (r *Receipt) add(other Receipt) {
-	r.Read, r.Changed = appendNew(r.Read, other.Read...), appendNew(r.Changed, other.Changed...)
-	r.Fetched, r.Isolated = appendNew(r.Fetched, other.Fetched...), appendNew(r.Isolated, other.Isolated...)
-	r.Doubtful, r.External = appendNew(r.Doubtful, other.Doubtful...), r.External+other.External
+	r.Read, r.Changed = append(r.Read, other.Read...), append(r.Changed, other.Changed...)
+	r.Fetched, r.Isolated = append(r.Fetched, other.Fetched...), append(r.Isolated, other.Isolated...)
+	r.Doubtful, r.External = append(r.Doubtful, other.Doubtful...), r.External+other.External
 	r.Served, r.ServedChanges = r.Served+other.Served, r.ServedChanges+other.ServedChanges
 	r.Searches, r.Commands, r.Denied = r.Searches+other.Searches, append(r.Commands, other.Commands...), r.Denied+other.Denied
 }
@@ -56,14 +56,14 @@ func (t *Turn) Receipt() Receipt {
 			receipt.External++
 		case !call.Succeeded():
 		case call.Tool == "read":
-			receipt.Read = appendNew(receipt.Read, call.Subject)
+			receipt.Read = append(receipt.Read, call.Subject)
 		case slices.Contains([]string{"grep", "glob", "ls", "lsp", "web_search"}, call.Tool):
 			receipt.Searches++
 		}
 		if call.Result.Outcome == CallDenied {
 			receipt.Denied++
 		}
-		receipt.Fetched = appendNew(receipt.Fetched, call.Result.Fetched...)
+		receipt.Fetched = append(receipt.Fetched, call.Result.Fetched...)
 		for _, change := range call.Result.Changes {
 			list := &receipt.Changed
 			if call.Result.Isolated {
@@ -71,8 +71,11 @@ func (t *Turn) Receipt() Receipt {
 			} else if change.Doubt != "" {
 				list = &receipt.Doubtful
 			}
-			*list = appendNew(*list, change.Path)
+			*list = append(*list, change.Path)
 		}
+	}
+	for _, list := range []*[]string{&receipt.Read, &receipt.Changed, &receipt.Fetched, &receipt.Isolated, &receipt.Doubtful} {
+		*list = distinct(*list)
 	}
 	return receipt
 }
@@ -134,11 +137,12 @@ func NameFiles(files []string, most int) string {
 	return strings.Join(files, ", ")
 }
 
-func appendNew(list []string, items ...string) []string {
-	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
+// distinct keeps the first of each item, in place.
+func distinct(items []string) []string {
+	met := make(map[string]bool, len(items))
+	return slices.DeleteFunc(items, func(item string) bool {
+		again := met[item]
+		met[item] = true
+		return again
+	})
 }

@@ -25,6 +25,8 @@ type State struct {
 	Journal     Journal
 
 	jobOf map[string]*Job
+	// seen is nil until it is asked for, and again once rows are taken back.
+	seen map[string]string
 }
 
 // Turn is one message and all that was done about it.
@@ -43,8 +45,9 @@ type Turn struct {
 	EndedAt   time.Time
 	// Attempts counts the times that work on the turn began since it last made progress.
 	Attempts int
+	// FirstRow is where it starts in the transcript.
+	FirstRow int
 
-	firstRow int
 	// discarded holds the requests of what resuming took back.
 	discarded []Request
 }
@@ -112,13 +115,35 @@ func (s *State) Working() bool { return s.Turn() != nil && s.Turn().End == nil }
 
 // Seen maps each file that the run has read or written to the version that it last saw.
 func (s *State) Seen() map[string]string {
-	seen := map[string]string{}
-	for _, row := range s.Rows {
-		if row.Call != nil && row.Call.Result != nil {
-			maps.Copy(seen, row.Call.Result.Seen)
+	if s.seen == nil {
+		s.seen = map[string]string{}
+		for _, row := range s.Rows {
+			if row.Call != nil && row.Call.Result != nil {
+				maps.Copy(s.seen, row.Call.Result.Seen)
+			}
 		}
 	}
-	return seen
+	return maps.Clone(s.seen)
+}
+
+// Fork is a state that goes on from this one's turns, and that neither changes it nor is changed by it.
+func (s *State) Fork() *State {
+	fork := Fold(s.ID, nil)
+	fork.Head, fork.Seq, fork.Turns = s.Head, s.Seq, slices.Clone(s.Turns)
+	if s.Turn() == nil {
+		return fork
+	}
+	latest := *s.Turn() // no other can be reopened
+	latest.Steps = slices.Clone(latest.Steps)
+	for i, step := range latest.Steps {
+		latest.Steps[i] = new(*step)
+		latest.Steps[i].Calls = nil
+		for _, call := range step.Calls {
+			latest.Steps[i].Calls = append(latest.Steps[i].Calls, new(*call))
+		}
+	}
+	fork.Turns[len(fork.Turns)-1] = &latest
+	return fork
 }
 
 func (s *State) addRow(row Row) {
@@ -160,7 +185,7 @@ func (b Withdrawn) apply(s *State, _ Event) {
 func (b Asked) apply(s *State, e Event) {
 	Withdrawn{b.ID}.apply(s, e)
 	s.deliver(b.Results)
-	turn := &Turn{Seq: e.Seq, Asked: b, StartedAt: e.At, firstRow: len(s.Rows)}
+	turn := &Turn{Seq: e.Seq, Asked: b, StartedAt: e.At, FirstRow: len(s.Rows)}
 	if previous := s.Turn(); previous != nil {
 		turn.Prepared, turn.Keep, turn.Summary = previous.Prepared, previous.Keep, previous.Summary
 	}
@@ -174,7 +199,7 @@ func (b Prepared) apply(s *State, _ Event) {
 }
 
 func (b Replied) apply(s *State, _ Event) {
-	s.Turn().Attempts = 0
+	s.Turn().Attempts, b.Cost = 0, b.withoutBodies()
 	step := &Step{Replied: b}
 	s.addStep(step)
 	for _, call := range b.Calls {
@@ -199,6 +224,9 @@ func (b CallStarted) apply(s *State, e Event) {
 func (b CallFinished) apply(s *State, e Event) {
 	call := s.touchCall(b.Call)
 	call.Result, call.EndedAt = &b, e.At
+	if s.seen != nil {
+		maps.Copy(s.seen, b.Seen)
+	}
 	if b.Report != nil { // it needs no notification
 		s.Undelivered = slices.DeleteFunc(s.Undelivered, func(result JobResult) bool { return result.Run == call.Run })
 	}
@@ -212,6 +240,7 @@ func (b Compacted) apply(s *State, _ Event) {
 }
 
 func (b Ended) apply(s *State, e Event) {
+	b.Cost = b.withoutBodies()
 	s.Turn().End, s.Turn().EndedAt = &b, e.At
 	s.addRow(Row{IsEnd: true})
 }
@@ -220,7 +249,7 @@ func (b Rewound) apply(s *State, _ Event) {
 	first := slices.IndexFunc(s.Turns, func(t *Turn) bool { return t.Seq == b.To })
 	s.abandonJobs(b.To)
 	s.Abandoned = append(s.Abandoned, s.Turns[first:]...)
-	s.Rows = s.Rows[:s.Turns[first].firstRow]
+	s.Rows, s.seen = s.Rows[:s.Turns[first].FirstRow], nil
 	s.Turns = s.Turns[:first]
 }
 

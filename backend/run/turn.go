@@ -16,7 +16,7 @@ func (t *Turn) LastStep() *Step {
 
 // Calls lists the turn's calls in order.
 func (t *Turn) Calls() []*CallState {
-	var calls []*CallState
+	calls := make([]*CallState, 0, len(t.Steps))
 	for _, step := range t.Steps {
 		calls = append(calls, step.Calls...)
 	}
@@ -90,13 +90,19 @@ func (t *Turn) Needs() []string {
 }
 
 // Requests lists every model request of the turn.
-func (t *Turn) Requests() []Request {
-	requests := slices.Clone(t.discarded)
+func (t *Turn) Requests() []*Request {
+	requests := make([]*Request, 0, len(t.Steps))
+	add := func(made []Request) {
+		for i := range made {
+			requests = append(requests, &made[i])
+		}
+	}
+	add(t.discarded)
 	for _, step := range t.Steps {
-		requests = append(requests, step.Requests...)
+		add(step.Requests)
 	}
 	if t.End != nil {
-		requests = append(requests, t.End.Requests...)
+		add(t.End.Requests)
 	}
 	return requests
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 
+	fastjson "github.com/segmentio/encoding/json"
 	"go.etcd.io/bbolt"
 
 	"drover/backend/run"
@@ -13,6 +14,9 @@ import (
 // Append implements Store.
 func (f *File) Append(head run.Head, records []Record) error {
 	return f.update(func(tx *bbolt.Tx) error {
+		if len(records) > 0 && records[0].Event.Seq > 1 && tx.Bucket(logsBucket).Bucket([]byte(head.ID)) == nil {
+			return errors.New("it was lost when the file was damaged")
+		}
 		chat, err := tx.Bucket(logsBucket).CreateBucketIfNotExists([]byte(head.ID))
 		if err != nil {
 			return err
@@ -35,15 +39,26 @@ func (f *File) Append(head run.Head, records []Record) error {
 func (f *File) Load(chat string) (map[string][]run.Event, error) {
 	logs := map[string][]run.Event{}
 	return logs, f.view(func(tx *bbolt.Tx) error {
+		clear(logs)
 		runs := tx.Bucket(logsBucket).Bucket([]byte(chat))
 		if runs == nil {
 			return nil
 		}
 		return runs.ForEachBucket(func(id []byte) (err error) {
-			logs[string(id)], err = all[run.Event](runs.Bucket(id))
+			logs[string(id)], err = decodeAll(runs.Bucket(id), (*run.Event).UnmarshalJSON) // spares two more passes over each
 			return err
 		})
 	})
+}
+
+// Holds reports whether a chat has a run, without reading either.
+func (f *File) Holds(chat, runID string) (holds bool, err error) {
+	err = f.view(func(tx *bbolt.Tx) error {
+		runs := tx.Bucket(logsBucket).Bucket([]byte(chat))
+		holds = runs != nil && runs.Bucket([]byte(runID)) != nil
+		return nil
+	})
+	return holds, err
 }
 
 // Heads implements Store.
@@ -99,12 +114,14 @@ func list[T any](f *File, bucket []byte) (values []T, err error) {
 	return values, err
 }
 
-func all[T any](bucket *bbolt.Bucket) (values []T, err error) {
+func all[T any](bucket *bbolt.Bucket) ([]T, error) {
+	return decodeAll(bucket, func(value *T, data []byte) error { return fastjson.Unmarshal(data, value) })
+}
+
+func decodeAll[T any](bucket *bbolt.Bucket, decode func(*T, []byte) error) (values []T, err error) {
 	err = bucket.ForEach(func(_, data []byte) error {
-		var value T
-		err := json.Unmarshal(data, &value)
-		values = append(values, value)
-		return err
+		values = append(values, *new(T))
+		return decode(&values[len(values)-1], data)
 	})
 	return values, err
 }

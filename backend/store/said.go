@@ -12,6 +12,8 @@ import (
 type Saying struct {
 	ByUser bool
 	Text   []byte
+	// Message is the id of the user's message that it is, or that it answers.
+	Message []byte
 
 	seq int64
 }
@@ -25,15 +27,17 @@ func (f *File) Said(chat string, read func([]Saying)) error {
 			return nil
 		}
 		var said []Saying
+		var message []byte
 		err := runs.Bucket([]byte(chat)).ForEach(func(key, event []byte) error {
 			add := func(byUser bool, field string) {
 				escaped, _, _, _ := jsonparser.Get(event, "body", field)
 				if text, err := jsonparser.Unescape(escaped, nil); err == nil && len(text) > 0 {
-					said = append(said, Saying{byUser, text, int64(binary.BigEndian.Uint64(key))})
+					said = append(said, Saying{byUser, text, message, int64(binary.BigEndian.Uint64(key))})
 				}
 			}
 			switch kind, _, _, _ := jsonparser.Get(event, "kind"); string(kind) {
 			case "asked":
+				message, _, _, _ = jsonparser.Get(event, "body", "id")
 				add(true, "text")
 			case "ended":
 				add(false, "answer")
@@ -44,7 +48,9 @@ func (f *File) Said(chat string, read func([]Saying)) error {
 			}
 			return nil
 		})
-		read(said)
+		if err == nil {
+			read(said)
+		}
 		return err
 	})
 }

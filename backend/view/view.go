@@ -19,7 +19,8 @@ type Chat struct {
 // ChatUpdate brings a client's copy of a chat up to date. Every field but Runs replaces the client's value.
 type ChatUpdate struct {
 	Chat      Chat            `json:"chat"`
-	RunIDs    []string        `json:"run_ids" doc:"Every run of the chat, oldest first. The first is the lead's."`
+	From      int             `json:"from,omitempty" doc:"The lead's items before this index are left out. Send it with the next call."`
+	RunIDs    []string        `json:"run_ids" doc:"The lead's run, then those of the turns that are not left out, oldest first, then other jobs that matter to them."`
 	Runs      []Run           `json:"runs,omitempty" doc:"The runs that changed."`
 	Approvals []Approval      `json:"approvals,omitempty" doc:"What waits for the user, oldest first."`
 	Queued    []QueuedMessage `json:"queued,omitempty"`
