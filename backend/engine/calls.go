@@ -22,7 +22,7 @@ const maxLiveOutput = 16 << 10
 // smallServedLimit is the most bytes of an MCP result that a small model gets. It reads more slowly and no better.
 const smallServedLimit = 2400
 
-// performCalls makes the next call of the latest step, or the next delegations, which run side by side.
+// performCalls makes the next call of the latest step, or the next delegations or reading calls, which run side by side.
 func (r *runner) performCalls(ctx context.Context) error {
 	calls := r.turn().Unfinished()
 	limit := r.conversation().OutputLimit(len(r.turn().LastStep().Calls))
@@ -35,10 +35,20 @@ func (r *runner) performCalls(ctx context.Context) error {
 	if r.isLead() && r.delegates() && calls[0].Tool == run.WorkflowTool {
 		return r.callWorkflow(ctx, calls[0], limit)
 	}
-	if r.turn().Guided && r.isSmall() && strings.HasPrefix(calls[0].Tool, mcpconfig.Prefix) {
-		limit = min(limit, smallServedLimit)
+	if reads := r.planReads(ctx, calls, limit); len(reads) > 1 {
+		return r.performReads(ctx, reads, limit)
 	}
 	return r.performCall(ctx, calls[0], limit)
+}
+
+// envOf is the world of a call whose result may have so many bytes.
+func (r *runner) envOf(call *run.CallState, limit int) tool.Env {
+	if r.turn().Guided && r.isSmall() && strings.HasPrefix(call.Tool, mcpconfig.Prefix) {
+		limit = min(limit, smallServedLimit)
+	}
+	env := r.env()
+	env.OutputLimit, env.Keeper = limit, r.keeper(call)
+	return env
 }
 
 var errDetached = errors.New("the call has become a job")
@@ -47,6 +57,13 @@ var errDetached = errors.New("the call has become a job")
 func (r *runner) performCall(ctx context.Context, call *run.CallState, limit int) error {
 	wasInterrupted := call.Tool == "bash" && writes(call.Effects)
 	result, err := r.perform(ctx, call, limit)
+	if wasInterrupted {
+		result.Uncovered = "It was interrupted, and undo does not cover what it had changed by then."
+	}
+	return r.logResult(ctx, call, result, err)
+}
+
+func (r *runner) logResult(ctx context.Context, call *run.CallState, result run.CallFinished, err error) error {
 	if denied, ok := errors.AsType[*denial](err); ok {
 		refusal := denied.result(call, result.Text)
 		result.Outcome, result.Summary, result.Text, result.Needs, result.Ran, err = refusal.Outcome, refusal.Summary, refusal.Text, refusal.Needs, refusal.Ran, nil
@@ -59,9 +76,6 @@ func (r *runner) performCall(ctx context.Context, call *run.CallState, limit int
 	case result.Outcome == run.CallInterrupted && errors.Is(context.Cause(ctx), errInterrupted):
 		return errInterrupted // the call stays open, for whoever resumes the run
 	}
-	if wasInterrupted {
-		result.Uncovered = "It was interrupted, and undo does not cover what it had changed by then."
-	}
 	result.Call, result.Branch = call.ID, r.branch(call.Effects)
 	r.chat.mu.Lock()
 	defer r.chat.mu.Unlock()
@@ -71,7 +85,7 @@ func (r *runner) performCall(ctx context.Context, call *run.CallState, limit int
 }
 
 // perform plans a call, gets it allowed and runs it. An error ends the turn, unless it is a *denial.
-func (r *runner) perform(ctx context.Context, call *run.CallState, limit int) (finished run.CallFinished, err error) {
+func (r *runner) perform(ctx context.Context, call *run.CallState, limit int) (run.CallFinished, error) {
 	called := r.tool(call.Tool)
 	if called == nil && call.Tool == run.BatchTool && r.delegates() {
 		_, err := unbatch(call.Args) // a sound one was logged as its tasks
@@ -83,27 +97,39 @@ func (r *runner) perform(ctx context.Context, call *run.CallState, limit int) (f
 	if err := r.allowRepeat(ctx, call); err != nil {
 		return run.CallFinished{}, err
 	}
-	env := r.env()
-	env.OutputLimit, env.Keeper = limit, r.keeper(call)
-	first, err := called.Plan(ctx, env, call.Args)
+	first, err := called.Plan(ctx, r.envOf(call, limit), call.Args)
 	if err != nil {
 		return failure(err), ctx.Err()
 	}
 	if first.Job != "" && r.isLead() && !r.turn().Briefing {
 		return run.CallFinished{}, cmp.Or(r.detachCall(call, first.Job), errDetached)
 	}
+	if err := r.begin(ctx, call, first); err != nil {
+		return run.CallFinished{}, err
+	}
+	return r.carryOut(ctx, call, first, limit)
+}
+
+// begin gets a plan allowed, and logs its call as started.
+func (r *runner) begin(ctx context.Context, call *run.CallState, plan tool.Plan) error {
+	if err := r.authorize(ctx, call, plan); err != nil {
+		return err
+	}
+	if err := r.allowOnMovedBranch(ctx, call, plan); err != nil {
+		return err
+	}
+	return r.append(run.CallStarted{Call: call.ID, Effects: plan.Effects})
+}
+
+// carryOut runs a plan that has begun, and then any rerun that it offers and that is allowed.
+func (r *runner) carryOut(ctx context.Context, call *run.CallState, first tool.Plan, limit int) (finished run.CallFinished, err error) {
 	var result tool.Result
 	defer func() { r.journal(&finished, first, result) }() // a call that was stopped may have changed files too
 	for plan := &first; plan != nil; plan = result.Rerun {
-		err := r.authorize(ctx, call, *plan)
-		if err == nil {
-			err = r.allowOnMovedBranch(ctx, call, *plan)
-		}
-		if err != nil {
-			return run.CallFinished{Text: result.Text}, err
-		}
-		if err := r.append(run.CallStarted{Call: call.ID, Effects: plan.Effects}); err != nil {
-			return run.CallFinished{}, err
+		if plan != &first {
+			if err := r.begin(ctx, call, *plan); err != nil {
+				return run.CallFinished{Text: result.Text}, err
+			}
 		}
 		r.show("tool", strings.TrimSpace(view.Doing(call.Tool)+" "+prompt.Headline(call.Subject, 40)))
 		result, err = plan.Run(ctx, r.showOutput(call.ID))
