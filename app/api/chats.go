@@ -69,6 +69,12 @@ func (s Services) registerChats(api huma.API) {
 			return Sent{ID: id}, err
 		})
 
+	action(api, http.MethodPost, "/warm", "Get the model ready for a message that is being typed",
+		func(_ context.Context, in *struct{ Body engine.Draft }) error {
+			s.Engine.Warm(in.Body)
+			return nil
+		})
+
 	action(api, http.MethodDelete, "/chats/{chat}/messages/{message}", "Withdraw a queued message",
 		func(_ context.Context, in *MessagePath) error { return s.Engine.Unqueue(in.Chat, in.Message) })
 

@@ -69,12 +69,26 @@ func (e *Engine) heads() ([]run.Head, error) {
 
 // CreateChat starts an empty chat. Broken settings do not prevent it, so that the first message has a place to be kept.
 func (e *Engine) CreateChat(request NewChat) (view.Chat, error) {
+	opened, configured, err := e.firstEvents(request)
+	if err != nil {
+		return view.Chat{}, err
+	}
+	var in store.Store = e.disk
+	if request.Incognito {
+		in = e.memory
+	}
+	c := e.newChat(newID(), in)
+	c.trial = request.trial
+	return e.openChat(c, opened, configured)
+}
+
+func (e *Engine) firstEvents(request NewChat) (run.Opened, run.Configured, error) {
 	if !filepath.IsAbs(request.Workspace) {
-		return view.Chat{}, invalid("The workspace must be an absolute path, and %q is not.", request.Workspace)
+		return run.Opened{}, run.Configured{}, invalid("The workspace must be an absolute path, and %q is not.", request.Workspace)
 	}
 	folder, err := workspace.Open(request.Workspace)
 	if err != nil {
-		return view.Chat{}, invalid("%v", err)
+		return run.Opened{}, run.Configured{}, invalid("%v", err)
 	}
 	mode := policy.Mode(request.Mode)
 	if mode == "" {
@@ -83,13 +97,7 @@ func (e *Engine) CreateChat(request NewChat) (view.Chat, error) {
 			mode = settings.Permissions.Mode
 		}
 	}
-	var in store.Store = e.disk
-	if request.Incognito {
-		in = e.memory
-	}
-	c := e.newChat(newID(), in)
-	c.trial = request.trial
-	return e.openChat(c, run.Opened{Agent: run.Lead, Workspace: folder.Root(), Unlisted: c.trial != nil}, run.Configured{Model: request.Model, Mode: mode})
+	return run.Opened{Agent: run.Lead, Workspace: folder.Root(), Unlisted: request.trial != nil}, run.Configured{Model: request.Model, Mode: mode}, nil
 }
 
 func (e *Engine) openChat(c *chat, opened run.Opened, configured run.Configured) (view.Chat, error) {

@@ -67,6 +67,7 @@ func (c *Consultant) Stream(ctx context.Context, request llm.Request, waiting fu
 	} else {
 		waiting("Loading " + request.Model)
 	}
+	c.setup.lane().Note(c.purpose, request, loaded != request.Window)
 	return c.setup.host.Chat(ctx, request, stream)
 }
 

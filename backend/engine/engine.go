@@ -58,6 +58,7 @@ type Engine struct {
 	disk    *store.File
 	memory  *store.Memory
 	scheduling
+	warming     warming
 	endings     endings
 	jobs        places
 	deskOpening sync.Mutex

@@ -43,6 +43,7 @@ func (e *Engine) startJob(c *chat, detached run.Detached, options turnOptions, e
 }
 
 func (e *Engine) runJob(c *chat, job run.Detached, options turnOptions) {
+	e.warming.callOff()
 	options.unattended = false // a job waits for an answer
 	r := e.newRunner(c, c.runs[job.Run], options)
 	r.prepare = r.prepareJob
@@ -121,6 +122,7 @@ func (r *runner) settle(ended run.Ended) {
 		c.notify(t, map[bool]string{true: "finished", false: "did not finish"}[ended.Status == run.Completed])
 	}
 	r.engine.startQueued(c)
+	r.engine.warmAgain(c, r.options.environ)
 }
 
 // notify tells the desktop what became of a job. The system may keep the text, so an incognito chat's says nothing.

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"drover/backend/llm"
@@ -23,8 +25,11 @@ const (
 
 // ask gets one reply, when the host has a slot for this run, and shows its progress.
 func (r *runner) ask(ctx context.Context, request llm.Request) (llm.Reply, error) {
-	defer r.ticket.Pause()
 	request = r.complete(request)
+	if r.isPreview() {
+		return llm.Reply{}, unsent{request}
+	}
+	defer r.ticket.Pause()
 	for attempt, since := 1, time.Now(); ; attempt++ {
 		claim := schedule.Claim{Name: r.head.Agent, Background: r.inJob()}
 		loaded, err := r.takeSlot(ctx, r.ticket, claim, &request)
@@ -64,6 +69,9 @@ func (r *runner) exchange(ctx context.Context, request llm.Request, loaded int, 
 	if err == nil {
 		r.reached.Store(r.host.URL(), true)
 	}
+	said := llm.Message{Role: llm.Assistant, Content: strings.TrimSpace(reply.Content), Thinking: reply.Thinking}
+	request.Messages = append(slices.Clip(request.Messages), said) // the server caches what it wrote, too
+	r.lane().Note(r.head.ID, request, spent.Loaded)
 
 	usage := reply.Usage
 	spent.Took, spent.PromptTokens, spent.OutputTokens = time.Since(spent.At), usage.PromptTokens, usage.OutputTokens

@@ -9,6 +9,7 @@ import (
 	"drover/backend/config"
 	"drover/backend/feed"
 	"drover/backend/llm"
+	"drover/backend/mcpconfig"
 	"drover/backend/prompt"
 	"drover/backend/run"
 	"drover/backend/store"
@@ -38,7 +39,7 @@ func (e *Engine) Preview(ctx context.Context, workspace string, draft agent.Defi
 	if err != nil {
 		return AgentPreview{}, invalid("%v", err)
 	}
-	c, id := e.newChat(newID(), store.NewMemory()), newID()
+	c := e.newChat(newID(), store.NewMemory())
 	c.feed, c.trial = feed.New(), &trial{draft: draft, previewing: true}
 	err = c.commit(
 		entry{c.id, run.Opened{Agent: run.Lead, Workspace: workspace}},
@@ -47,8 +48,7 @@ func (e *Engine) Preview(ctx context.Context, workspace string, draft agent.Defi
 	if err != nil {
 		return AgentPreview{}, err
 	}
-	options := turnOptions{unattended: true}
-	lead := e.newRunner(c, c.lead(), options)
+	lead := e.newRunner(c, c.lead(), turnOptions{unattended: true})
 	if err := lead.prepareLead(ctx); lead.host == nil {
 		return AgentPreview{}, invalid("%v", err)
 	}
@@ -57,12 +57,8 @@ func (e *Engine) Preview(ctx context.Context, workspace string, draft agent.Defi
 		return AgentPreview{}, err
 	}
 	s, problem := lead.forSubagent(ctx, registry, draft, task{})
-	if err := c.commit(append(opening(id, lead.head, draft, task{}, run.Asked{}), entry{id, s.prepared(draft.MaxTurns)})...); err != nil {
-		return AgentPreview{}, err
-	}
-	r := e.newRunner(c, c.runs[id], options)
-	r.setup, r.parent = s, lead
-	if err := r.equip(ctx); err != nil {
+	r, err := lead.standIn(ctx, s)
+	if err != nil {
 		return AgentPreview{}, err
 	}
 	shares := sharesOf(r.conversation())
@@ -84,6 +80,18 @@ func (e *Engine) Preview(ctx context.Context, workspace string, draft agent.Defi
 		preview.Problem = problem.Error()
 	}
 	return preview, nil
+}
+
+// standIn opens and equips a subagent's run in a chat that nobody sees, and does not start it.
+func (r *runner) standIn(ctx context.Context, s setup) (*runner, error) {
+	id := newID()
+	entries := opening(id, r.head, s.definition, s.task, run.Asked{Text: s.task.Prompt})
+	if err := r.chat.commit(append(entries, entry{id, s.prepared(s.definition.MaxTurns)})...); err != nil {
+		return nil, err
+	}
+	child := r.engine.newRunner(r.chat, r.chat.runs[id], r.options)
+	child.setup, child.parent = s, r
+	return child, child.equip(ctx)
 }
 
 // loadDueSkills takes the step that a run opens with if its agent names skills, and returns the tokens that it adds.
@@ -126,9 +134,8 @@ func sharesOf(c prompt.Conversation) []ContextShare {
 }
 
 func ownerOf(spec llm.ToolSpec) string {
-	if rest, isMCP := strings.CutPrefix(spec.Name, "mcp__"); isMCP {
-		server, _, _ := strings.Cut(rest, "__")
-		return server
+	if strings.HasPrefix(spec.Name, mcpconfig.Prefix) {
+		return mcpconfig.ServerOf(spec.Name)
 	}
 	return "Tools"
 }

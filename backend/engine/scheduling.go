@@ -7,6 +7,7 @@ import (
 	"drover/backend/llm"
 	"drover/backend/run"
 	"drover/backend/schedule"
+	"drover/backend/warm"
 )
 
 // scheduling is the engine's share-out of models.
@@ -18,6 +19,7 @@ type scheduling struct {
 type lane struct {
 	schedule.Queue
 	schedule.Windows
+	warm.History
 }
 
 func (s *setup) lane() *lane {

@@ -41,7 +41,9 @@ type UserMessage struct {
 // turnOptions is the part of a message that holds for its turn and every run under it, and is never stored.
 type turnOptions struct {
 	leadModel, unattended, resent bool
-	allow, environ                []string
+	// speculative marks the rehearsal of a message that has not been sent.
+	speculative    bool
+	allow, environ []string
 }
 
 var errStopped = errors.New("stopped by the user")
@@ -153,6 +155,7 @@ func (e *Engine) startTurn(c *chat, options turnOptions, entries ...entry) error
 	if err := c.commit(entries...); err != nil {
 		return err
 	}
+	e.warming.callOff()
 	lead := e.newRunner(c, c.lead(), options)
 	lead.prepare = lead.prepareLead
 	c.lead().unwatched.Store(c.lead().Turn().Briefing)
@@ -169,6 +172,7 @@ func (e *Engine) startTurn(c *chat, options turnOptions, entries ...entry) error
 		close(c.idle)
 		c.idle = nil
 		e.startQueued(c)
+		e.warmAgain(c, options.environ)
 	})
 	return nil
 }

@@ -88,6 +88,9 @@ func (r *runner) loadChat(ctx context.Context, head run.Head) error {
 		r.registry = r.agents()
 	}
 	r.connect()
+	if r.options.speculative {
+		r.keepToThisMachine()
+	}
 	r.tools, r.callsTools = r.engine.options.Tools(head.Mode), r.engine.options.CallsTools
 	r.effort, r.sampling = r.settings.Model.Effort, r.settings.Model.Sampling
 	// With other hosts or an external agent, the work may not need the lead's. So that is neither waited for nor missed until it is needed.
@@ -133,7 +136,7 @@ func (s *setup) useModel(ctx context.Context, name string, window config.Window)
 	if window == config.MaxWindow {
 		s.windowWanted = info.TrainedWindow
 	}
-	return modelError(err, name)
+	return err
 }
 
 // modelError keeps the name of a missing model, which a client needs to offer its download.

@@ -83,7 +83,7 @@ func (c *chat) choice() (choice LeadChoice, isMade bool) {
 
 // shadow puts the draft among the agents, if there is one.
 func (t *trial) shadow(registry agent.Registry) agent.Registry {
-	if t == nil {
+	if t == nil || t.draft.Name == "" {
 		return registry
 	}
 	return registry.With(t.draft)

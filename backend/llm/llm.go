@@ -24,6 +24,8 @@ type Host interface {
 	Describe(ctx context.Context, model string) (Info, error)
 	// LoadedWindow is the window at which the model is in memory now, or 0 if it is not.
 	LoadedWindow(ctx context.Context, model string) (int, error)
+	// Cache says how the host holds a model and its prompts now. It is zero if the host does not tell.
+	Cache(ctx context.Context, model string) (Cache, error)
 	// Encode returns the exact body that Chat sends for the request.
 	Encode(Request) ([]byte, error)
 	// Chat streams one reply. It never lets the server truncate the prompt, and a stream that lacks its final
@@ -77,6 +79,17 @@ type Info struct {
 	PreferredWindow int
 	// MemoryWindow is the longest context that fits in memory beside the weights, or 0 if unknown.
 	MemoryWindow int
+}
+
+// Cache is what has to be known before a model is given a prompt that nobody has asked for yet.
+type Cache struct {
+	// Window is the one at which the model is in memory, or 0. Vacant is set if no model is, so a load evicts none.
+	Window int
+	Vacant bool
+	// KeepsDisplaced is set if a prompt outlasts the next request of another conversation.
+	KeepsDisplaced bool
+	// ToolsFirst is set if the model reads its tools before its system prompt.
+	ToolsFirst bool
 }
 
 // Role says who wrote a message.

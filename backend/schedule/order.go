@@ -52,9 +52,11 @@ func (q *Queue) first(suits func(Claim) bool) *Ticket {
 }
 
 // hasRoomFor keeps a model that may have to be loaded from starting beside another, which the server would evict in
-// the middle of that one's run.
+// the middle of that one's run. Nothing starts beside a borrower, since it would miss the prompt that is being cached.
 func (q *Queue) hasRoomFor(t *Ticket) bool {
-	clashes := func(holder *Ticket) bool { return holder.claim.Model != t.claim.Model && !t.claim.Resident }
+	clashes := func(holder *Ticket) bool {
+		return holder.giveUp != nil || holder.claim.Model != t.claim.Model && !t.claim.Resident
+	}
 	return len(q.holders) < max(q.slots, 1) && !slices.ContainsFunc(q.holders, clashes)
 }
 

@@ -54,6 +54,8 @@ type Ticket struct {
 	granted chan struct{}
 	reasons chan Reason // holds the latest only
 	told    Reason
+	// giveUp is set on a ticket that only borrows an idle host.
+	giveUp func()
 }
 
 // Ticket returns a ticket that holds nothing yet.
@@ -82,6 +84,18 @@ func (t *Ticket) Acquire(ctx context.Context, claim Claim, waiting func(Reason))
 	}
 }
 
+// Borrow takes the whole host for one short request, but only if nobody has it or waits for it. Whoever comes meanwhile
+// waits for Leave, and has giveUp called if they need another model. It returns nil if the host is in use.
+func (q *Queue) Borrow(claim Claim, giveUp func()) (borrowed *Ticket) {
+	q.change(func() {
+		if len(q.holders)+len(q.waiting) == 0 {
+			borrowed = &Ticket{queue: q, claim: claim, giveUp: giveUp}
+			q.holders = append(q.holders, borrowed)
+		}
+	})
+	return borrowed
+}
+
 // Pause ends a request and keeps the slot for a moment, in case the next follows at once.
 func (t *Ticket) Pause() {
 	t.queue.change(func() { t.paused = time.Now() })
@@ -91,7 +105,7 @@ func (t *Ticket) Pause() {
 func (t *Ticket) Leave() {
 	q := t.queue
 	q.change(func() {
-		if slices.Contains(q.holders, t) {
+		if slices.Contains(q.holders, t) && t.giveUp == nil {
 			q.left, q.leftAt = t.claim, time.Now()
 		}
 		q.holders, q.waiting = without(q.holders, t), without(q.waiting, t)
@@ -121,6 +135,11 @@ func (t *Ticket) enter(claim Claim) (holds bool) {
 	t.told = Reason{Outage: q.outage}
 	t.reasons <- t.told
 	q.waiting = append(q.waiting, t)
+	for _, holder := range q.holders {
+		if holder.giveUp != nil && holder.claim.Model != claim.Model {
+			holder.giveUp()
+		}
+	}
 	q.settle()
 	return slices.Contains(q.holders, t)
 }

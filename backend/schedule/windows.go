@@ -28,6 +28,18 @@ func (w *Windows) Need(model string, window int) (done func()) {
 	}
 }
 
+// Needed reports whether any run is active, even one that is in a tool or waits for the user.
+func (w *Windows) Needed() bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, windows := range w.needs {
+		if len(windows) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // Size is the window to request of a model that is now loaded at the given one, or not at all if that is 0.
 // It never shrinks a loaded model, because any change of size reloads it.
 func (w *Windows) Size(model string, loaded int) int {

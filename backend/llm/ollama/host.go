@@ -2,6 +2,7 @@
 package ollama
 
 import (
+	"cmp"
 	"context"
 	"net"
 	"net/http"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"github.com/ollama/ollama/api"
+	"golang.org/x/mod/semver"
 
 	"drover/backend/llm"
 )
@@ -90,18 +92,35 @@ func (h *Host) Ping(ctx context.Context) error {
 	return err
 }
 
-// LoadedWindow implements llm.Host. Models made from the same weights are loaded as one, under the first one's name.
+// LoadedWindow implements llm.Host.
 func (h *Host) LoadedWindow(ctx context.Context, model string) (int, error) {
 	loaded, err := h.Loaded(ctx)
-	if err != nil {
-		return 0, err
-	}
+	return h.windowAmong(ctx, loaded, model), err
+}
+
+// firstKeepingPrompts is the first release that parks a displaced prompt in memory.
+const firstKeepingPrompts = "v0.30.0"
+
+// Cache implements llm.Host.
+func (h *Host) Cache(ctx context.Context, model string) (llm.Cache, error) {
+	loaded, loadedErr := h.Loaded(ctx)
+	version, versionErr := h.Version(ctx)
+	known, err := h.recall(ctx, model)
+	return llm.Cache{
+		Window: h.windowAmong(ctx, loaded, model), Vacant: len(loaded) == 0,
+		KeepsDisplaced: semver.Compare("v"+version, firstKeepingPrompts) >= 0,
+		ToolsFirst:     known.quirks.toolsFirst && !known.quirks.garblesTools,
+	}, cmp.Or(loadedErr, versionErr, err)
+}
+
+// windowAmong allows for models made from the same weights, which are loaded as one under the first one's name.
+func (h *Host) windowAmong(ctx context.Context, loaded []api.ProcessModelResponse, model string) int {
 	for _, running := range loaded {
 		if SameName(running.Name, model) || h.shareWeights(ctx, running.Name, model) {
-			return running.ContextLength, nil
+			return running.ContextLength
 		}
 	}
-	return 0, nil
+	return 0
 }
 
 // shareWeights is false where either model cannot be described.

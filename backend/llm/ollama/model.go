@@ -64,6 +64,9 @@ func (h *Host) newModel(listed api.ListModelResponse, shown *description) Model 
 		quirks:       shown.quirks,
 		weights:      fromLine.FindString(shown.Modelfile),
 	}
+	if isHarmony(listed.Details) || strings.HasPrefix(listed.Details.Family, "qwen35") {
+		m.quirks.toolsFirst = true // their formats are built in
+	}
 	m.Remote = m.Cloud || !h.Local()
 	if count, ok := shown.ModelInfo["general.parameter_count"].(float64); ok {
 		m.Parameters = int64(count)

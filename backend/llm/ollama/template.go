@@ -24,6 +24,8 @@ type quirks struct {
 	dropsResults bool
 	// ignoresThink is set if the prompt is the same with thinking on and off.
 	ignoresThink bool
+	// toolsFirst is set if definitions come before the system prompt.
+	toolsFirst bool
 }
 
 var builtInFormat = regexp.MustCompile(`(?m)^(RENDERER|PARSER) `)
@@ -85,6 +87,7 @@ func findQuirks(t *template.Template, serverVersion string) quirks {
 	opening := messages[:2]
 	return quirks{
 		garblesTools: uses(t, "tools") && (missing || dumped),
+		toolsFirst:   strings.Index(afterResult, "PURPOSE") < strings.Index(afterResult, "Be brief."),
 		dropsResults: !strings.Contains(render(template.Values{Messages: messages}), "RESULT"),
 		ignoresThink: render(template.Values{Messages: opening, IsThinkSet: true}) == render(template.Values{Messages: opening, IsThinkSet: true, Think: true}),
 	}

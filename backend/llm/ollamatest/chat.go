@@ -56,6 +56,8 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request, body json.RawMessa
 		<-r.Context().Done()
 	case len(t.Messages) == 0:
 		send(w, api.ChatResponse{Model: t.Model, Done: true, DoneReason: "load"})
+	case t.isWarmUp():
+		s.play(r.Context(), w, t, Reply{Gate: s.warmUpGate.Load(), CutOff: true})
 	default:
 		reply, scripted := s.nextReply(t.Request)
 		if !scripted {

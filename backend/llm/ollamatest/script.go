@@ -148,6 +148,9 @@ func (r Request) ToolNames() []string {
 // Window is the request's num_ctx, or 0.
 func (r Request) Window() int { return r.option("num_ctx") }
 
+// isWarmUp reports whether the request only has the server read its prompt. It takes no scripted reply.
+func (r Request) isWarmUp() bool { return r.option("num_predict") == 1 }
+
 func (r Request) option(name string) int {
 	number, _ := r.Options[name].(float64)
 	return int(number)

@@ -56,8 +56,9 @@ type Server struct {
 	noMLX   bool
 	crowded bool
 	// down makes every connection end without an answer.
-	down   atomic.Bool
-	routes *http.ServeMux
+	down       atomic.Bool
+	warmUpGate atomic.Pointer[Gate]
+	routes     *http.ServeMux
 
 	mu       sync.Mutex
 	models   []Model
@@ -147,12 +148,22 @@ func (s *Server) Respond(respond func(Request) Reply) {
 	s.respond = respond
 }
 
-// Requests are the chat requests so far, refused ones included.
+// Requests are the chat requests so far, refused ones included and warm-ups not.
 func (s *Server) Requests() []Request {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.Clone(s.requests)
+	return slices.DeleteFunc(slices.Clone(s.requests), Request.isWarmUp)
 }
+
+// WarmUps are the chat requests so far that asked for a single token.
+func (s *Server) WarmUps() []Request {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(s.requests), func(r Request) bool { return !r.isWarmUp() })
+}
+
+// HoldWarmUps has them wait at a gate from now on.
+func (s *Server) HoldWarmUps(gate *Gate) { s.warmUpGate.Store(gate) }
 
 // Creates are the accepted requests to create a model.
 func (s *Server) Creates() []api.CreateRequest {

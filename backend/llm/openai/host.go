@@ -119,3 +119,6 @@ func (h *Host) get(ctx context.Context, address string, into any) error {
 	}
 	return h.explain(ctx, "", err)
 }
+
+// Cache implements llm.Host. Such a server may load and evict models on demand, and does not say so.
+func (h *Host) Cache(context.Context, string) (llm.Cache, error) { return llm.Cache{}, nil }
