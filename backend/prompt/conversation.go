@@ -3,6 +3,8 @@ package prompt
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"sort"
 	"strings"
 
 	"drover/backend/llm"
@@ -34,12 +36,7 @@ func (c Conversation) Turn() *run.Turn { return c.Turns[len(c.Turns)-1] }
 
 // Steps lists the steps of a turn that compaction has kept.
 func (c Conversation) Steps(turn *run.Turn) []*run.Step {
-	for i, step := range turn.Steps {
-		if step.Seq >= c.Keep {
-			return turn.Steps[i:]
-		}
-	}
-	return nil
+	return turn.Steps[sort.Search(len(turn.Steps), func(i int) bool { return turn.Steps[i].Seq >= c.Keep }):]
 }
 
 func (c Conversation) native() []llm.Message {
@@ -96,22 +93,52 @@ func (c Conversation) opening() []llm.Message {
 
 // outline stands in for the turns that compaction dropped: the last summary, and the requests made since.
 func (c Conversation) outline() string {
-	var requests []string
-	summary := c.Turn().Summary
-	for _, turn := range c.Turns[:len(c.Turns)-1] {
-		if turn.Text == run.CompactCommand && turn.Summary != "" {
-			requests = nil
-		} else if turn.Text != run.CompactCommand && len(turn.Steps) > 0 && len(c.Steps(turn)) == 0 {
-			requests = append(requests, "- "+Headline(turn.Text, 120))
-		}
-	}
+	summary, dropped := c.Turn().Summary, c.Turns[:min(c.begunBeforeKeep(), len(c.Turns)-1)]
 	if summary != "" {
 		summary = "Summary of the conversation so far:\n" + summary
+		for i, turn := range slices.Backward(c.Turns[:len(c.Turns)-1]) {
+			if turn.Text == run.CompactCommand && turn.Summary != "" {
+				dropped = dropped[min(i+1, len(dropped)):]
+				break
+			}
+		}
 	}
-	if len(requests) == 0 {
+	requests := bothEnds(dropped, SummaryLimit(c.Turn().Window), func(turn *run.Turn) string {
+		if turn.Text == run.CompactCommand || len(turn.Steps) == 0 || len(c.Steps(turn)) > 0 {
+			return ""
+		}
+		return "- " + Headline(turn.Text, 120) + "\n"
+	})
+	if requests == "" {
 		return summary
 	}
-	return Paragraphs(summary, "The user's earlier requests:\n"+Clip(strings.Join(requests, "\n"), SummaryLimit(c.Turn().Window)))
+	return Paragraphs(summary, "The user's earlier requests:\n"+requests)
+}
+
+// begunBeforeKeep counts the turns that compaction has dropped, in whole or in part.
+func (c Conversation) begunBeforeKeep() int {
+	return sort.Search(len(c.Turns), func(i int) bool { return c.Turns[i].Seq >= c.Keep })
+}
+
+// bothEnds describes as many of the first and the last items as fit in about limit tokens, and looks at no other.
+func bothEnds[T any](items []T, limit int, describe func(T) string) string {
+	var first, last []string
+	for spent := 0; len(items) > 0 && spent < limit*4/5; {
+		var text string
+		if len(last) <= len(first) {
+			text, items = describe(items[len(items)-1]), items[:len(items)-1]
+			last = append(last, text)
+		} else {
+			text, items = describe(items[0]), items[1:]
+			first = append(first, text)
+		}
+		spent += Tokens(text)
+	}
+	if len(items) > 0 {
+		first = append(first, fmt.Sprintf("[… %d more left out …]\n", len(items)))
+	}
+	slices.Reverse(last)
+	return Clip(strings.TrimSpace(strings.Join(append(first, last...), "")), limit) // one item may be long
 }
 
 func (c Conversation) images(turn *run.Turn) [][]byte {
@@ -124,7 +151,7 @@ func (c Conversation) images(turn *run.Turn) [][]byte {
 // earlier lists the finished turns to include. One that failed before its first step, as when the host was down, is left out.
 func (c Conversation) earlier() []*run.Turn {
 	var turns []*run.Turn
-	for _, turn := range c.Turns[:len(c.Turns)-1] {
+	for _, turn := range c.Turns[max(0, c.begunBeforeKeep()-1) : len(c.Turns)-1] {
 		stillMatters := (turn.End.Status == run.Stopped || len(turn.Results) > 0) && turn.Seq >= c.Keep
 		if (len(c.Steps(turn)) > 0 || stillMatters) && turn.Text != run.CompactCommand {
 			turns = append(turns, turn)
@@ -145,20 +172,19 @@ func (c Conversation) attachment(turn *run.Turn) string {
 
 // digest stands in for the calls of a turn that compaction dropped.
 func (c Conversation) digest(turn *run.Turn) string {
-	var lines []string
-	for _, step := range turn.Steps[:len(turn.Steps)-len(c.Steps(turn))] {
+	done := bothEnds(turn.Steps[:len(turn.Steps)-len(c.Steps(turn))], c.Turn().Window/10, func(step *run.Step) (lines string) {
 		if step.Note != nil && step.Note.Kind == run.Steering {
-			lines = append(lines, "- "+step.Note.ForModel)
+			lines = "- " + step.Note.ForModel + "\n"
 		}
 		for _, call := range step.Calls {
-			outcome := cmp.Or(call.Result.Summary, string(call.Result.Outcome))
-			lines = append(lines, fmt.Sprintf("- %s %s: %s", call.Tool, Headline(call.Subject, 80), outcome))
+			lines += "- " + call.Tool + " " + Headline(call.Subject, 80) + ": " + cmp.Or(call.Result.Summary, string(call.Result.Outcome)) + "\n"
 		}
-	}
-	if len(lines) == 0 {
+		return lines
+	})
+	if done == "" {
 		return ""
 	}
-	return "Done so far, with the results left out to save space:\n" + Clip(strings.Join(lines, "\n"), c.Turn().Window/10)
+	return "Done so far, with the results left out to save space:\n" + done
 }
 
 // Fenced sets text in a Markdown code block that nothing in the text can close.

@@ -18,21 +18,33 @@ const BytesPerToken = 3
 func Tokens(text string) int {
 	tenths := 0
 	for _, r := range text {
-		switch {
-		case r > unicode.MaxLatin1, r == '\n', unicode.IsDigit(r):
+		if r > unicode.MaxLatin1 {
 			tenths += 10
-		case r == ' ':
-			tenths++
-		case unicode.IsLower(r):
-			tenths += 2
-		case unicode.IsUpper(r):
-			tenths += 5
-		default:
-			tenths += 7
+		} else {
+			tenths += int(latinTenths[uint8(r)])
 		}
 	}
 	return (tenths + 9) / 10
 }
+
+// latinTenths is what a character costs. It is a table because every step sizes its whole request.
+var latinTenths = func() (tenths [unicode.MaxLatin1 + 1]uint8) {
+	for r := range rune(len(tenths)) {
+		switch {
+		case r == '\n', unicode.IsDigit(r):
+			tenths[r] = 10
+		case r == ' ':
+			tenths[r] = 1
+		case unicode.IsLower(r):
+			tenths[r] = 2
+		case unicode.IsUpper(r):
+			tenths[r] = 5
+		default:
+			tenths[r] = 7
+		}
+	}
+	return tenths
+}()
 
 // Size estimates the tokens of a request, with what a chat template puts around its parts.
 func Size(messages []llm.Message, tools []llm.ToolSpec) int {
