@@ -2,6 +2,7 @@ package run
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
 )
@@ -127,7 +128,7 @@ func (t *Turn) Answer() string {
 	for _, call := range reports {
 		report := call.Result.Report.Answer
 		if len(reports) > 1 {
-			report = "**" + call.Subject + "**\n\n" + report
+			report = headingOf(call, reports) + "\n\n" + report
 		}
 		parts = append(parts, report)
 	}
@@ -135,6 +136,22 @@ func (t *Turn) Answer() string {
 		parts = append(parts, t.LastStep().Text)
 	}
 	return strings.Join(parts, "\n\n")
+}
+
+// headingOf names a report's agent, and its task too if that agent has given several.
+func headingOf(call *CallState, reports []*CallState) string {
+	const most = 80
+	heading := "**" + call.Subject + "**"
+	var task struct{ Prompt string }
+	isShared := slices.ContainsFunc(reports, func(other *CallState) bool { return other != call && other.Subject == call.Subject })
+	if !isShared || json.Unmarshal(call.Args, &task) != nil || task.Prompt == "" {
+		return heading
+	}
+	words := []rune(strings.Join(strings.Fields(task.Prompt), " "))
+	if len(words) > most {
+		words = append(words[:most-1], '…')
+	}
+	return heading + ": " + string(words)
 }
 
 // Conclude judges an answered turn by its log, never by what the model says of it.
@@ -163,7 +180,8 @@ func (t *Turn) Conclude() Ended {
 func (t *Turn) setback() *CallState {
 	done, changedLater := map[string]bool{}, false
 	for _, step := range slices.Backward(t.Steps) {
-		for _, call := range step.Calls {
+		calls := slices.DeleteFunc(slices.Clone(step.Calls), func(c *CallState) bool { return c.Result == nil }) // a trial ends before its calls
+		for _, call := range calls {
 			result := call.Result
 			switch {
 			case call.Origin == ByGrounding:
@@ -175,7 +193,7 @@ func (t *Turn) setback() *CallState {
 				return call
 			}
 		}
-		for _, call := range step.Calls {
+		for _, call := range calls {
 			// Reading a file does not make up for a change to it, and Drover's own delegations are separate parts.
 			isRedo := call.Result.Page == nil && (call.Tool != TaskTool || call.Origin == ByModel)
 			done[call.Subject] = done[call.Subject] || isRedo && call.Succeeded()
