@@ -165,7 +165,7 @@ func (r *runner) checkTask(call *run.CallState, registry agent.Registry) (given 
 	}
 	switch {
 	case given.Prompt == "":
-		return given, definition, errors.New("prompt is missing. It must say all that the subagent is to do.")
+		return given, definition, errNoPrompt
 	case given.InBackground && r.turn().Briefing:
 		return given, definition, errBriefing
 	case r.budget.runs.Add(1) > maxTreeRuns:

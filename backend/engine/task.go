@@ -83,9 +83,14 @@ func unbatch(args json.RawMessage) ([]run.Call, error) {
 	return calls, nil
 }
 
-// TaskAgent is the agent that a call to that tool names. The error says what is wrong with the call.
+var errNoPrompt = errors.New("prompt is missing. It must say all that the subagent is to do.")
+
+// TaskAgent is the agent that a call to TaskSpec's tool names. The error says what is wrong with the call.
 func TaskAgent(args json.RawMessage) (string, error) {
 	task, err := taskArguments.Decode(args)
+	if err == nil && task.Prompt == "" {
+		err = errNoPrompt
+	}
 	return task.Agent, err
 }
 
