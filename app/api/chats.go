@@ -70,7 +70,7 @@ func (s Services) registerChats(api huma.API) {
 		})
 
 	action(api, http.MethodPost, "/warm", "Get the model ready for a message that is being typed",
-		func(_ context.Context, in *struct{ Body engine.Draft }) error {
+		func(_ context.Context, in *struct{ Body engine.Typing }) error {
 			s.Engine.Warm(in.Body)
 			return nil
 		})

@@ -28,7 +28,7 @@ type guess struct {
 }
 
 // unseenCopy is a chat in which a draft can be tried. Nothing that happens there is stored or shown.
-func (e *Engine) unseenCopy(draft Draft) (copied *chat, err error) {
+func (e *Engine) unseenCopy(draft Typing) (copied *chat, err error) {
 	blank := func(id string, incognito bool) *chat {
 		var in store.Store = store.NewMemory()
 		if !incognito {
@@ -58,7 +58,7 @@ func (e *Engine) unseenCopy(draft Draft) (copied *chat, err error) {
 }
 
 // rehearse sets the lead up for a draft as a real turn would.
-func (e *Engine) rehearse(ctx context.Context, draft Draft) (*runner, error) {
+func (e *Engine) rehearse(ctx context.Context, draft Typing) (*runner, error) {
 	c, err := e.unseenCopy(draft)
 	if err != nil {
 		return nil, err

@@ -31,8 +31,8 @@ const (
 	rehearsalTime     = 10 * time.Second
 )
 
-// Draft is a message that is still being typed.
-type Draft struct {
+// Typing is a message that is still being typed.
+type Typing struct {
 	Chat string `json:"chat,omitempty" doc:"Absent for a chat that is yet to be started, which the other fields then describe."`
 	NewChat
 	Text    string   `json:"text" maxLength:"4000" doc:"It says whose prompt to warm, and reaches no model."`
@@ -49,7 +49,7 @@ func (w *warming) callOff() { w.latest.Add(1) }
 
 // Warm has the model loaded and the start of a draft's first request read, as far as that delays and evicts nothing.
 // It returns at once, with a channel that is closed when no more will be done.
-func (e *Engine) Warm(draft Draft) <-chan struct{} {
+func (e *Engine) Warm(draft Typing) <-chan struct{} {
 	draft.Text = strings.TrimSpace(draft.Text)
 	return e.startWarming(draft, 0, (*runner).likeliest)
 }
@@ -61,7 +61,7 @@ func (e *Engine) warmAgain(c *chat, environ []string) {
 	if turn == nil || c.idle != nil || c.lead().OpenJobs > 0 || turn.Guided || !slices.ContainsFunc(turn.Calls(), delegated) {
 		return
 	}
-	e.startWarming(Draft{Chat: c.id, Environ: environ}, restBeforeWarming, func(lead *runner, ctx context.Context) (guess, error) {
+	e.startWarming(Typing{Chat: c.id, Environ: environ}, restBeforeWarming, func(lead *runner, ctx context.Context) (guess, error) {
 		if loaded, err := lead.host.LoadedWindow(ctx, lead.model.Name); err != nil || loaded == 0 {
 			return guess{}, errNotWarmed // only someone who is typing is worth a load
 		}
@@ -69,7 +69,7 @@ func (e *Engine) warmAgain(c *chat, environ []string) {
 	})
 }
 
-func (e *Engine) startWarming(draft Draft, after time.Duration, choose func(lead *runner, ctx context.Context) (guess, error)) <-chan struct{} {
+func (e *Engine) startWarming(draft Typing, after time.Duration, choose func(lead *runner, ctx context.Context) (guess, error)) <-chan struct{} {
 	done, mine := make(chan struct{}), e.warming.latest.Add(1)
 	wanted := func() bool { return e.warming.latest.Load() == mine && e.life.Err() == nil }
 	if !wanted() {

@@ -22,7 +22,7 @@ func newLegacyRig(t *testing.T, others ...ollamatest.Model) *rig {
 }
 
 func (r *rig) typing(text string) <-chan struct{} {
-	return r.Warm(engine.Draft{Chat: r.chat, Text: text})
+	return r.Warm(engine.Typing{Chat: r.chat, Text: text})
 }
 
 // warmUpsFor returns those that a draft led to.
@@ -55,7 +55,7 @@ func TestTypingWarmsWhatTheFirstRequestStartsWith(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			r := newLegacyRig(t, small)
 			chat := engine.NewChat{Workspace: r.dir, Model: c.model}
-			<-r.Warm(engine.Draft{NewChat: chat, Text: c.text})
+			<-r.Warm(engine.Typing{NewChat: chat, Text: c.text})
 			for _, warmUp := range r.ollama.WarmUps() {
 				assert.NotContains(t, string(warmUp.Body), "zebra")
 			}

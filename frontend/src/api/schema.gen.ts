@@ -1320,6 +1320,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/warm": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Get the model ready for a message that is being typed */
+        post: operations["post-warm"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/workflows": {
         parameters: {
             query?: never;
@@ -1682,6 +1699,8 @@ export interface components {
              * @description How many messages match. With none, its title does.
              */
             matches: number;
+            /** @description The id of the user's message that it is, or that it answers. */
+            message?: string;
         };
         ChatUpdate: {
             /** @description What waits for the user, oldest first. */
@@ -1690,8 +1709,13 @@ export interface components {
             chat: components["schemas"]["Chat"];
             /** @description Those that are or can be left running. */
             commands?: components["schemas"]["Command"][];
+            /**
+             * Format: int64
+             * @description The lead's items before this index are left out. Send it with the next call.
+             */
+            from?: number;
             queued?: components["schemas"]["QueuedMessage"][];
-            /** @description Every run of the chat, oldest first. The first is the lead's. */
+            /** @description The lead's run, then those of the turns that are not left out, oldest first, then other jobs that matter to them. */
             run_ids: string[];
             /** @description The runs that changed. */
             runs?: components["schemas"]["Run"][];
@@ -2449,10 +2473,14 @@ export interface components {
             /** @description on, off, or a model or role. */
             advisor?: string;
             enabled?: boolean;
+            /** Format: int64 */
+            max_turns?: number;
             /** @description Models or roles with commas between them, or inherit. */
             model?: string;
             /** @description on, off, or a model or role. */
             prewalk?: string;
+            /** @description Replaces the agent's own list. */
+            tools?: string[];
         };
         OverrideChange: {
             advisor?: string;
@@ -2949,6 +2977,21 @@ export interface components {
             /** @description The message's id. Absent for worktrees whose turn was replaced. */
             turn?: string;
         };
+        Typing: {
+            /** @description Absent for a chat that is yet to be started, which the other fields then describe. */
+            chat?: string;
+            /** @description The client's environment. */
+            environ?: string[];
+            /** @description Kept in memory only. */
+            incognito?: boolean;
+            /** @enum {string} */
+            mode?: "read-only" | "ask" | "auto";
+            model?: string;
+            /** @description It says whose prompt to warm, and reaches no model. */
+            text: string;
+            /** @description An absolute path. */
+            workspace: string;
+        };
         Uncovered: {
             /** @description The command, or the tool's name. */
             call: string;
@@ -3206,6 +3249,7 @@ export type ToolReason = components['schemas']['ToolReason'];
 export type Track = components['schemas']['Track'];
 export type Trial = components['schemas']['Trial'];
 export type TurnChanges = components['schemas']['TurnChanges'];
+export type Typing = components['schemas']['Typing'];
 export type Uncovered = components['schemas']['Uncovered'];
 export type UndoOffer = components['schemas']['UndoOffer'];
 export type UndoRequest = components['schemas']['UndoRequest'];
@@ -3640,7 +3684,10 @@ export interface operations {
     };
     "get-chats": {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Lists only so many of each workspace, and those that are at work. */
+                limit?: number;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -5070,6 +5117,10 @@ export interface operations {
                 cursor?: string;
                 /** @description The chat to follow, if any. */
                 chat?: string;
+                /** @description The first of the lead's items to follow. A negative one counts from the end, and gets a snapshot. */
+                from?: number;
+                /** @description A message to reach back to, if it is before from. */
+                message?: string;
                 /** @description Seconds to wait for a change. */
                 wait?: number;
             };
@@ -6395,6 +6446,37 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["UsageEvents"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-warm": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Typing"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
