@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"net"
@@ -12,6 +13,7 @@ import (
 	"drover/app/client"
 	"drover/app/desktop"
 	"drover/app/serve"
+	"drover/backend/config"
 )
 
 func windowCommand(page fs.FS) *cobra.Command {
@@ -32,17 +34,36 @@ func windowCommand(page fs.FS) *cobra.Command {
 				return err
 			}
 			relay := client.Relay{Client: engine, Workspace: workspace}
+			go relay.Prepare(cmd.Context())
 			if reason := desktop.Unavailable(); reason != "" {
 				cmd.PrintErrln(reason, "Drover is served to your browser instead.")
 				return servePage(cmd, page, relay, serve.DefaultPort)
 			}
-			return desktop.Open(cmd.Context(), page, relay)
+			return openWindow(cmd, page, relay)
 		}),
 	}
 }
 
+// openWindow opens the home's one window, or brings it forward if it is open.
+func openWindow(cmd *cobra.Command, page fs.FS, relay client.Relay) error {
+	home, err := home()
+	if err != nil {
+		return err
+	}
+	instance, err := desktop.Claim(cmd.Context(), home, relay.Workspace)
+	if open, isOpen := errors.AsType[desktop.AlreadyOpen](err); isOpen {
+		cmd.PrintErrln(open)
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer instance.Close()
+	return desktop.Open(cmd.Context(), page, relay, instance)
+}
+
 func folderOrCommand(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 || isFolder(args[0]) {
+	if len(args) == 0 || config.IsFolder(args[0]) {
 		return nil
 	}
 	if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {
@@ -99,7 +120,7 @@ func workspaceFolder(named string) (string, error) {
 	if err != nil {
 		return "", usagef("The current folder cannot be read (%w). Change to another.", err)
 	}
-	if !isFolder(folder) {
+	if !config.IsFolder(folder) {
 		return "", usagef("%s is not a folder.", folder)
 	}
 	userHome, _ := os.UserHomeDir() // without one there is nothing to compare
@@ -107,11 +128,6 @@ func workspaceFolder(named string) (string, error) {
 		return "", nil
 	}
 	return folder, nil
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 func sameFolder(a, b string) bool {

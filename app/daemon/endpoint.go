@@ -1,6 +1,7 @@
 package daemon
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,9 +20,14 @@ const maxSocketPath = 103
 type Endpoint struct {
 	// Home is Drover's home, as an absolute path.
 	Home string
+	// other names the process, if it is not the engine.
+	other string
 }
 
-func (e Endpoint) folder() string     { return filepath.Join(e.Home, "engine") }
+// Window is where the home's window is found.
+func (e Endpoint) Window() Endpoint { return Endpoint{Home: e.Home, other: "window"} }
+
+func (e Endpoint) folder() string     { return filepath.Join(e.Home, cmp.Or(e.other, "engine")) }
 func (e Endpoint) socket() string     { return filepath.Join(e.folder(), "socket") }
 func (e Endpoint) quitMark() string   { return filepath.Join(e.folder(), "quit") }
 func (e Endpoint) lock() *flock.Flock { return flock.New(filepath.Join(e.folder(), "lock")) }
@@ -51,6 +57,24 @@ func (e Endpoint) Dial(ctx context.Context) (net.Conn, error) {
 	return new(net.Dialer).DialContext(ctx, "unix", address)
 }
 
+// ErrTaken means that another process holds the endpoint.
+var ErrTaken = errors.New("another process holds this endpoint")
+
+// Take listens at the endpoint, and keeps every other process from it until release is called or this one ends.
+func (e Endpoint) Take() (listener net.Listener, release func(), err error) {
+	if err := e.prepare(); err != nil {
+		return nil, nil, err
+	}
+	lock := e.lock()
+	if locked, err := lock.TryLock(); !locked {
+		return nil, nil, cmp.Or(err, ErrTaken)
+	}
+	if listener, err = e.listen(); err != nil {
+		return nil, nil, errors.Join(err, lock.Close())
+	}
+	return listener, func() { _, _ = listener.Close(), lock.Close() }, nil
+}
+
 // listen replaces whatever an earlier engine left behind. The caller holds the lock.
 func (e Endpoint) listen() (net.Listener, error) {
 	for _, leftover := range []string{e.socket(), e.quitMark()} {
@@ -65,7 +89,7 @@ func (e Endpoint) listen() (net.Listener, error) {
 	defer release()
 	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: address})
 	if err != nil {
-		return nil, fmt.Errorf("The engine cannot open its socket (%w). Set DROVER_HOME to a folder on a local disk.", err)
+		return nil, fmt.Errorf("Drover cannot open its socket (%w). Set DROVER_HOME to a folder on a local disk.", err)
 	}
 	listener.SetUnlinkOnClose(false)
 	return listener, nil

@@ -7,13 +7,15 @@ import (
 	"runtime"
 )
 
-// Unavailable says why no window can open, or is empty if one can.
+// Unavailable says why no window can open, or is empty if one can. It must be called on the main goroutine.
 func Unavailable() string {
 	switch {
 	case !builtIn:
 		return "This build has no window."
 	case runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "":
 		return "There is no display."
+	case !connectDisplay():
+		return "The display that DISPLAY or WAYLAND_DISPLAY names cannot be opened."
 	default:
 		return ""
 	}

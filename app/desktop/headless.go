@@ -13,4 +13,4 @@ import (
 const builtIn = false
 
 // Open fails, because this build has no window.
-func Open(context.Context, fs.FS, client.Relay) error { return errors.New(Unavailable()) }
+func Open(context.Context, fs.FS, client.Relay, *Instance) error { return errors.New(Unavailable()) }
