@@ -34,10 +34,12 @@ func Main(page fs.FS) int {
 		auditCommand(),
 		serveCommand(page),
 		mcpCommand(),
+		doctorCommand(),
 		quitCommand(),
 		engineCommand(),
 	)
 	explainMistakes(root)
+	addCompletion(root)
 	root.Version, root.SilenceErrors, root.SilenceUsage = daemon.Version, true, true
 	understood := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { understood = true }
