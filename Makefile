@@ -3,18 +3,21 @@
 SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
 .NOTPARALLEL:
-.PHONY: run build test test-go test-api test-frontend test-browser test-window lint bench \
-	setup-build setup-run setup-test setup-lint
+SETUPS := setup-build setup-run setup-test setup-lint setup-package setup-icons
+.PHONY: run build install uninstall package icons test test-go test-api test-frontend test-browser test-window lint bench $(SETUPS)
 
 # Programs that the set-up had to fetch live here, outside the checkout.
 export DROVER_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/drover/tools
 USER_PATH := $(PATH)
-export PATH := $(DROVER_TOOLS)/go/bin:$(DROVER_TOOLS)/node/bin:$(DROVER_TOOLS)/lint/bin:$(DROVER_TOOLS)/gopls/bin:$(PATH)
+export PATH := $(DROVER_TOOLS)/go/bin:$(DROVER_TOOLS)/node/bin:$(DROVER_TOOLS)/lint/bin:$(DROVER_TOOLS)/gopls/bin:$(DROVER_TOOLS)/package/bin:$(PATH)
 export CC := $(CC)
 export CXX := $(CXX)
 export CGO_ENABLED := 1
 ifeq ($(shell uname),Darwin)
 export CGO_LDFLAGS += -framework UniformTypeIdentifiers
+PACKAGES := darwin
+else
+PACKAGES := linux windows
 endif
 
 TEST_ENV := DROVER_TEST_OLLAMA="$${DROVER_TEST_OLLAMA:-$(DROVER_TOOLS)/ollama-cpu/bin/ollama}" \
@@ -29,7 +32,24 @@ run: setup-run build
 	PATH="$(USER_PATH)" build/bin/drover $(if $(DIR),"$(DIR:~/%=$(HOME)/%)")
 
 build: setup-build $(PAGE)
-	go build -tags desktop,production,webkit2_41 -ldflags '-s -w' -o build/bin/drover .
+	go build -trimpath -tags desktop,production,webkit2_41 -ldflags '-s -w' -o build/bin/drover .
+
+# Both take PREFIX, which is ~/.local by default.
+install: build
+	@bash build/package.sh stage
+	@PATH="$(USER_PATH)" bash build/bin/stage/install.sh
+
+uninstall:
+	@bash build/install.sh --uninstall
+
+package: setup-package build
+	@for system in $(PACKAGES); do bash build/package.sh $$system; done
+
+# The pictures are committed, so this is needed only after a change to the icon.
+icons: setup-icons
+	for size in 16 24 32 48 64 128 256 512; do rsvg-convert --width $$size --output build/icons/$$size.png frontend/public/icon.svg; done
+	cp build/icons/128.png app/desktop/icon.png
+	cp build/icons/512.png build/appicon.png
 
 $(PAGE): $(PAGE_SOURCES) | setup-build
 	cd frontend && npm run build
@@ -57,13 +77,18 @@ test-window: setup-test $(PAGE)
 
 lint: setup-lint
 	golangci-lint run
-	CGO_ENABLED=0 GOOS=windows go vet -tags desktop,production ./...
+	CGO_ENABLED=0 GOOS=windows go vet -trimpath -tags desktop,production ./...
 	CGO_ENABLED=0 GOOS=darwin go vet ./...
-	shellcheck build/setup.sh .ci/run
+	shellcheck build/*.sh .ci/run
 	cd frontend && npm run lint && npm run typecheck
 
-bench: setup-test
+# With ARGS, only the benchmarks on a real model are run.
+bench: setup-test $(PAGE)
+ifeq ($(ARGS),)
+	$(TEST_ENV) go run ./bench/app
+	$(TEST_ENV) bash bench/priced/run.sh
+endif
 	$(TEST_ENV) go run ./bench $(ARGS)
 
-setup-build setup-run setup-test setup-lint: setup-%:
+$(SETUPS): setup-%:
 	@bash build/setup.sh $*

@@ -2,7 +2,7 @@
 # Installs what a goal needs and this machine lacks, and says what it installs. The Makefile calls it, with
 # DROVER_TOOLS set and that folder's programs on the PATH.
 #
-#   setup.sh build|run|test|lint
+#   setup.sh build|run|test|lint|package|icons
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -29,6 +29,7 @@ provided() {
     bubblewrap) has bwrap ;;
     python3-venv) python3 -c 'import ensurepip' 2>/dev/null ;;
     xvfb) has Xvfb ;;
+    librsvg2-bin) has rsvg-convert ;;
     *) has "$1" ;;
   esac
 }
@@ -170,6 +171,17 @@ linters() {
     from_conda lint golangci-lint=2.12.2 "golangci-lint 2.12.2" "Put it at $tools/lint/bin/golangci-lint, then try again."
 }
 
+packagers() {
+  [[ $(uname) == Linux ]] || return 0
+  local package name
+  for package in github.com/goreleaser/nfpm/v2/cmd/nfpm@v2.45.2 github.com/tc-hib/go-winres@v0.3.3; do
+    name=${package##*/}
+    [[ -x $tools/package/bin/${name%@*} ]] && continue
+    say "Installing $name into $tools/package"
+    CGO_ENABLED=0 GOBIN=$tools/package/bin go install "$package" || fail "It could not be installed. Check the connection, then try again."
+  done
+}
+
 # building [PACKAGE...] installs what every goal needs, and these Debian packages with it.
 building() {
   system_packages build-essential pkg-config libgtk-3-dev libwebkit2gtk-4.1-dev ca-certificates "$@"
@@ -194,5 +206,10 @@ case ${1:-} in
     building shellcheck
     linters
     ;;
-  *) fail "Usage: setup.sh build|run|test|lint" ;;
+  package)
+    building zip
+    packagers
+    ;;
+  icons) system_packages librsvg2-bin ;;
+  *) fail "Usage: setup.sh build|run|test|lint|package|icons" ;;
 esac

@@ -28,6 +28,8 @@ import (
 var notRun = []struct{ page, start, reason string }{
 	{"README.md", "make run", "It installs programs and opens the window. setup_test.go covers the set-up."},
 	{"README.md", "make test", "It runs this test."},
+	{"docs/install.md", "make install", "It installs programs and builds a release. install_test.go covers the installer."},
+	{"docs/install.md", "make uninstall", "install_test.go covers the installer."},
 	{"docs/generate.md", "make bench", "It takes a real model minutes."},
 }
 

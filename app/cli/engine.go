@@ -15,7 +15,7 @@ func engineCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return daemon.Run(cmd.Context(), daemon.Endpoint{Home: home})
+			return daemon.Run(daemon.WhileInstalled(cmd.Context()), daemon.Endpoint{Home: home})
 		},
 	}
 }

@@ -58,7 +58,7 @@ func (c *Client) replace(ctx context.Context, engine api.EngineIdentity) error {
 	err := c.quit(ctx, engine, true)
 	if refusal, ok := errors.AsType[*Error](err); ok && refusal.Status == http.StatusConflict {
 		return fmt.Errorf("This is Drover %s, and the engine of Drover %s is still at work. "+
-			"Wait for it to finish, or stop it with: drover quit", daemon.Version, engine.Version)
+			"Wait for it to finish, or run `drover quit`: its jobs then go on in this version.", daemon.Version, engine.Version)
 	}
 	if err != nil {
 		return err
