@@ -59,6 +59,7 @@ func register(mux *http.ServeMux, services Services) huma.API {
 	api := humago.New(mux, config)
 	services.registerEngine(api)
 	services.registerFeed(api)
+	services.registerStore(api)
 	services.registerChats(api)
 	services.registerRuns(api)
 	services.registerJobs(api)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +12,6 @@ import (
 	"drover/backend/policy"
 	"drover/backend/run"
 	"drover/backend/schedule"
-	"drover/backend/store"
 	"drover/backend/tool"
 	"drover/backend/workspace"
 )
@@ -24,6 +24,7 @@ const (
 
 // resumeJobs opens the chats that have unfinished jobs, which sets those going again.
 func (e *Engine) resumeJobs() error {
+	e.disk.AfterRescue(e.afterRescue)
 	heads, err := e.disk.Heads()
 	slices.SortFunc(heads, func(a, b run.Head) int { return a.UpdatedAt.Compare(b.UpdatedAt) })
 	for _, head := range heads {
@@ -37,16 +38,12 @@ func (e *Engine) resumeJobs() error {
 }
 
 // restore folds stored logs. Jobs go on, and whatever else the last engine left open is closed as interrupted.
-func (e *Engine) restore(c *chat, logs map[string][]run.Event) {
+func (e *Engine) restore(c *chat, logs map[string][]run.Event) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	var records []store.Record
-	for id, log := range logs {
-		for _, event := range log {
-			records = append(records, store.Record{Run: id, Event: event})
-		}
+	if !c.fold(logs) {
+		return cmp.Or(e.disk.Check(), notFound("This chat was damaged and cannot be read. `drover doctor` says where the damaged file is kept."))
 	}
-	c.apply(records)
 	interrupted := run.Ended{Status: run.Failed, Problem: errInterrupted}
 	var entries []entry
 	for _, r := range c.runs {
@@ -64,6 +61,7 @@ func (e *Engine) restore(c *chat, logs map[string][]run.Event) {
 		}
 	}
 	e.startBriefing(c)
+	return nil
 }
 
 // awaitDisk holds a job whose log could not be saved, and reports whether it can go on.
@@ -127,4 +125,19 @@ func (r *runner) branch(effects []policy.Effect) string {
 		return ""
 	}
 	return workspace.Branch(r.head.Workspace)
+}
+
+// saveTheRest stores the ends that a full disk refused, in chats that have had no commit since.
+func (e *Engine) saveTheRest() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, c := range e.chats {
+		c.mu.Lock()
+		if len(c.unsaved) > 0 && !c.deleted {
+			if err := c.commit(); err != nil {
+				slog.Error("the end of a turn could not be saved", "chat", c.id, "error", err)
+			}
+		}
+		c.mu.Unlock()
+	}
 }

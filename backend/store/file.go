@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"go.etcd.io/bbolt"
+	berrors "go.etcd.io/bbolt/errors"
 )
 
 // format is the version of the file's layout. Raise it, with a migration, when stored data changes meaning.
@@ -26,51 +28,129 @@ var (
 	staleKey = []byte("stale")
 )
 
-// File is a Store in one bbolt file. Every commit is synced.
+// lockPatience covers an earlier engine that is still closing the file.
+var lockPatience = 5 * time.Second
+
+// File is a Store in one bbolt file. Every commit is synced. When it finds the file damaged, at any time, it keeps that
+// aside and goes on in a new one with all that could still be read.
 type File struct {
 	path string
-	// mu is held exclusively only while the file is replaced by its compacted copy.
+	// mu is held exclusively only while the file is replaced.
 	mu sync.RWMutex
-	db *bbolt.DB
+	db *bolt
+	// rescued is told the folder of each file that was kept aside. untold is one from before it was set.
+	rescued func(folder string)
+	untold  string
 }
 
-// Open opens or creates the store at path. It leaves a file that it cannot read untouched.
+// bolt is an open database with its file, which is read directly to find damage that bbolt would not survive.
+type bolt struct {
+	*bbolt.DB
+	file     *os.File
+	pageSize int64
+}
+
+// Open opens or creates the store at path. It leaves a file of a newer format untouched.
 func Open(path string) (*File, error) {
-	db, err := openDB(path)
+	f := &File{path: path}
+	err := f.open()
+	if errors.Is(err, errDamaged) {
+		f.untold, err = f.rescue(err)
+	}
+	if _, isNewer := errors.AsType[newerFormat](err); isNewer {
+		return nil, fmt.Errorf("The chats in %s are %w. Update Drover.", path, err)
+	}
+	switch {
+	case errors.Is(err, berrors.ErrVersionMismatch):
+		return nil, fmt.Errorf("The chats in %s are in a newer kind of file. Update Drover.", path)
+	case errors.Is(err, berrors.ErrTimeout):
+		return nil, fmt.Errorf("Another program is using Drover's chats in %s. Close it and try again.", path)
+	case err != nil:
+		return nil, fmt.Errorf("Drover cannot open its chats in %s (%w). Check that you may write there and that the disk has room.", path, err)
+	}
+	return f, nil
+}
+
+// open writes nothing to a file that is as the last engine closed it, so it also works on a full disk.
+func (f *File) open() error {
+	if err := f.provide(); err != nil {
+		return err
+	}
+	stale, outdated, err := inspect(f.path)
 	if err != nil {
-		return nil, fmt.Errorf("Drover cannot open its chats in %s (%w). If the file is damaged, move it aside to start afresh.", path, err)
+		return err
 	}
-	file := &File{path: path, db: db}
-	if err := file.prepare(); err != nil {
-		return nil, errors.Join(err, file.Close())
+	db, err := openDB(f.path, false)
+	if err != nil {
+		return err
 	}
-	return file, nil
-}
-
-func openDB(path string) (*bbolt.DB, error) {
-	return bbolt.Open(path, 0o600, &bbolt.Options{Timeout: 5 * time.Second, FreelistType: bbolt.FreelistMapType})
-}
-
-func (f *File) prepare() error {
-	stale := false
-	err := f.update(func(tx *bbolt.Tx) error {
-		if meta := tx.Bucket(metaBucket); meta != nil {
-			stale = meta.Get(staleKey) != nil
-			if found := string(meta.Get(formatKey)); found != strconv.Itoa(format) {
-				return fmt.Errorf("The chats in %s are in format %s, and this Drover reads format %d. Update Drover.", f.path, found, format)
-			}
-		}
-		for _, name := range [][]byte{metaBucket, headsBucket, logsBucket, grantsBucket, notesBucket, textsBucket} {
-			if _, err := tx.CreateBucketIfNotExists(name); err != nil {
-				return err
-			}
-		}
-		return tx.Bucket(metaBucket).Put(formatKey, []byte(strconv.Itoa(format)))
-	})
+	if f.db = db; outdated {
+		err = db.transact(true, layOut)
+	}
 	if err == nil && stale {
-		return f.compact()
+		if failed := f.compact(); errors.Is(failed, errDamaged) { // Any other failure leaves it for the next time.
+			err = failed
+		}
+	}
+	if err != nil {
+		err, f.db = errors.Join(err, f.db.Close()), nil
 	}
 	return err
+}
+
+// provide makes the file if there is none. It appears whole, so a file that is short or empty is a damaged one.
+func (f *File) provide() error {
+	if _, err := os.Stat(f.path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if os.Rename(f.path+rescuedSuffix, f.path) == nil { // A rescue was cut short at its last step.
+		return nil
+	}
+	if err := build(f.path+".new", func(db *bolt) error { return db.Update(layOut) }); err != nil {
+		return err
+	}
+	return os.Rename(f.path+".new", f.path)
+}
+
+func openDB(path string, readOnly bool) (*bolt, error) {
+	db := &bolt{}
+	var err error
+	db.DB, err = bbolt.Open(path, 0o600, &bbolt.Options{
+		Timeout: lockPatience, FreelistType: bbolt.FreelistMapType, ReadOnly: readOnly,
+		OpenFile: func(name string, flag int, mode os.FileMode) (_ *os.File, err error) {
+			db.file, err = os.OpenFile(name, flag, mode)
+			return db.file, err
+		},
+	})
+	if err == nil {
+		db.pageSize = int64(db.Info().PageSize)
+	}
+	return db, err
+}
+
+// build makes a new database at path, or leaves nothing there.
+func build(path string, fill func(*bolt) error) error {
+	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	db, err := openDB(path, false)
+	if err == nil {
+		db.NoSync = true
+		err = cmp.Or(fill(db), db.Sync(), db.Close())
+	}
+	if err != nil {
+		_ = os.Remove(path) // the next attempt removes it otherwise
+	}
+	return err
+}
+
+func layOut(tx *bbolt.Tx) error {
+	for _, name := range [][]byte{metaBucket, headsBucket, logsBucket, grantsBucket, notesBucket, textsBucket} {
+		if _, err := tx.CreateBucketIfNotExists(name); err != nil {
+			return err
+		}
+	}
+	return tx.Bucket(metaBucket).Put(formatKey, []byte(strconv.Itoa(format)))
 }
 
 // Close releases the file.
@@ -80,16 +160,16 @@ func (f *File) Close() error {
 	return f.db.Close()
 }
 
-func (f *File) view(read func(*bbolt.Tx) error) error {
-	f.mu.RLock()
-	defer f.mu.RUnlock()
-	return f.db.View(read)
-}
+// view and update call their function a second time if the first met damage, so it must begin afresh.
+func (f *File) view(read func(*bbolt.Tx) error) error    { return f.transact(false, read) }
+func (f *File) update(write func(*bbolt.Tx) error) error { return f.transact(true, write) }
 
-func (f *File) update(write func(*bbolt.Tx) error) error {
-	f.mu.RLock()
-	defer f.mu.RUnlock()
-	return f.db.Update(write)
+func (f *File) transact(writable bool, do func(*bbolt.Tx) error) error {
+	return f.mending(writable, func() (*bolt, error) {
+		f.mu.RLock()
+		defer f.mu.RUnlock()
+		return f.db, f.db.transact(writable, do)
+	})
 }
 
 // erase is update for a removal that must leave no trace. One that is cut short is finished when the file is next opened.
@@ -100,36 +180,39 @@ func (f *File) erase(remove func(*bbolt.Tx) error) error {
 	if err != nil {
 		return err
 	}
-	return f.compact()
+	return f.mending(true, func() (*bolt, error) {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		err := f.compact()
+		return f.db, err
+	})
 }
 
 // compact replaces the file by a copy of its live data, since bbolt does not wipe the pages that it frees.
 func (f *File) compact() error {
-	f.mu.Lock()
-	defer f.mu.Unlock()
 	copyPath := f.path + ".compacting"
-	if err := os.Remove(copyPath); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := build(copyPath, f.db.copyTo); err != nil {
 		return err
 	}
-	if err := f.copyTo(copyPath); err != nil {
-		return errors.Join(err, os.Remove(copyPath))
-	}
-	swapErr := errors.Join(f.db.Close(), os.Rename(copyPath, f.path))
-	db, err := openDB(f.path)
+	return errors.Join(f.db.Close(), os.Rename(copyPath, f.path), f.reopen())
+}
+
+func (f *File) reopen() error {
+	db, err := openDB(f.path, false)
 	if err == nil {
 		f.db = db
 	}
-	return errors.Join(swapErr, err)
+	return err
 }
 
-func (f *File) copyTo(path string) error {
+func (b *bolt) copyTo(to *bolt) error {
 	const bytesPerCommit = 64 << 20
-	db, err := openDB(path)
-	if err != nil {
+	// On some damage Compact would never end.
+	if err := b.transact(false, func(tx *bbolt.Tx) error { return walk(tx.Cursor().Bucket(), maxNesting) }); err != nil {
 		return err
 	}
-	if err = bbolt.Compact(db, f.db, bytesPerCommit); err == nil {
-		err = db.Update(func(tx *bbolt.Tx) error { return tx.Bucket(metaBucket).Delete(staleKey) })
+	if err := guard(func() error { return bbolt.Compact(to.DB, b.DB, bytesPerCommit) }); err != nil {
+		return err
 	}
-	return errors.Join(err, db.Close())
+	return to.Update(func(tx *bbolt.Tx) error { return tx.Bucket(metaBucket).Delete(staleKey) })
 }

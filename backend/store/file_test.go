@@ -7,7 +7,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"go.etcd.io/bbolt"
 
 	"drover/backend/run"
 )
@@ -31,22 +30,6 @@ func TestAnAppendIsAllOrNothing(t *testing.T) {
 	logs, err := file.Load("c")
 	require.NoError(t, err)
 	assert.Equal(t, map[string][]run.Event{"c": {{Seq: 1, Body: run.Asked{Text: "xyzzy"}}}}, logs)
-}
-
-func TestANewerOrDamagedFileIsRefusedAndLeftAlone(t *testing.T) {
-	file := storeWithChat(t)
-	require.NoError(t, file.update(func(tx *bbolt.Tx) error { return tx.Bucket(metaBucket).Put(formatKey, []byte("99")) }))
-	require.NoError(t, file.Close())
-	damaged := filepath.Join(t.TempDir(), "chats.db")
-	require.NoError(t, os.WriteFile(damaged, []byte("not a store"), 0o600))
-
-	for path, advice := range map[string]string{file.path: "Update Drover", damaged: "move it aside"} {
-		before, _ := os.ReadFile(path)
-		_, err := Open(path)
-		require.ErrorContains(t, err, advice)
-		after, _ := os.ReadFile(path)
-		assert.Equal(t, before, after)
-	}
 }
 
 func TestADeletionCutShortIsFinishedAtTheNextStart(t *testing.T) {

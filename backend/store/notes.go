@@ -80,7 +80,7 @@ func (f *File) Notes(project string) (notes []Note, err error) {
 func (f *File) HasNotes(project string) (has bool) {
 	_ = f.view(func(tx *bbolt.Tx) error { // A store that cannot be read has none to offer.
 		if bucket := tx.Bucket(notesBucket).Bucket([]byte(project)); bucket != nil {
-			first, _ := bucket.Cursor().First()
+			first, _ := sound(bucket).Cursor().First()
 			has = first != nil
 		}
 		return nil
@@ -119,7 +119,7 @@ func removeNotes(tx *bbolt.Tx, project []byte, chosen func(Note) bool) error {
 }
 
 func removeNotesOfChat(tx *bbolt.Tx, chat string) error {
-	return tx.Bucket(notesBucket).ForEachBucket(func(project []byte) error {
+	return sound(tx.Bucket(notesBucket)).ForEachBucket(func(project []byte) error {
 		return removeNotes(tx, project, func(note Note) bool { return note.BelongsToChat && note.Chat == chat })
 	})
 }
