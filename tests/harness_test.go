@@ -275,7 +275,7 @@ func (u *user) scriptDelegation(report ollamatest.Reply) {
 	u.ollama.Respond(func(ollamatest.Request) ollamatest.Reply { return ollamatest.Saying("That is all.") })
 }
 
-const editRequest = "Change red to blue in notes.txt"
+const editRequest = "Change red to blue in notes.txt yourself"
 
 func (u *user) scriptEdit() {
 	u.ollama.Queue(ollamatest.Calling("edit", `{"path":"notes.txt","old":"red","new":"blue"}`), ollamatest.Saying("I tried."))
