@@ -46,13 +46,15 @@ func (e *Engine) load(id string) (*chat, error) {
 	if err != nil {
 		return nil, fmt.Errorf("This chat cannot be read: %w.", err)
 	}
-	if len(logs[id]) == 0 {
+	if len(logs) == 0 {
 		return nil, notFound("There is no chat %q. `drover chats list` shows the ones that exist.", id)
 	}
 	c := e.newChat(id, e.disk)
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.restore(c, logs)
+	if err := e.restore(c, logs); err != nil {
+		return nil, err
+	}
 	e.hold(c)
 	return c, nil
 }

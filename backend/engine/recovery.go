@@ -129,9 +129,7 @@ func (r *runner) branch(effects []policy.Effect) string {
 
 // saveTheRest stores the ends that a full disk refused, in chats that have had no commit since.
 func (e *Engine) saveTheRest() {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	for _, c := range e.chats {
+	for _, c := range e.opened() {
 		c.mu.Lock()
 		if len(c.unsaved) > 0 && !c.deleted {
 			if err := c.commit(); err != nil {

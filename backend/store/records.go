@@ -41,10 +41,12 @@ func (f *File) Load(chat string) (map[string][]run.Event, error) {
 	return logs, f.view(func(tx *bbolt.Tx) error {
 		clear(logs)
 		runs := tx.Bucket(logsBucket).Bucket([]byte(chat))
-		if runs == nil {
+		if runs == nil && tx.Bucket(headsBucket).Get([]byte(chat)) != nil {
+			return damaged("a chat has no logs")
+		} else if runs == nil {
 			return nil
 		}
-		return runs.ForEachBucket(func(id []byte) (err error) {
+		return sound(runs).ForEachBucket(func(id []byte) (err error) {
 			logs[string(id)], err = decodeAll(runs.Bucket(id), (*run.Event).UnmarshalJSON) // spares two more passes over each
 			return err
 		})
@@ -119,7 +121,7 @@ func all[T any](bucket *bbolt.Bucket) ([]T, error) {
 }
 
 func decodeAll[T any](bucket *bbolt.Bucket, decode func(*T, []byte) error) (values []T, err error) {
-	err = bucket.ForEach(func(_, data []byte) error {
+	err = sound(bucket).ForEach(func(_, data []byte) error {
 		values = append(values, *new(T))
 		return decode(&values[len(values)-1], data)
 	})

@@ -28,7 +28,7 @@ func (f *File) Said(chat string, read func([]Saying)) error {
 		}
 		var said []Saying
 		var message []byte
-		err := runs.Bucket([]byte(chat)).ForEach(func(key, event []byte) error {
+		err := sound(runs.Bucket([]byte(chat))).ForEach(func(key, event []byte) error {
 			add := func(byUser bool, field string) {
 				escaped, _, _, _ := jsonparser.Get(event, "body", field)
 				if text, err := jsonparser.Unescape(escaped, nil); err == nil && len(text) > 0 {
