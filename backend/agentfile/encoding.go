@@ -42,36 +42,42 @@ func decode(raw []byte) stored {
 	return s
 }
 
-// encode spells a new text as the file is spelled. A line that is still there keeps its own ending, and a new one gets
-// that of the first line.
+// Respell returns the bytes for a new text of the file that holds raw, in its encoding and with its line endings.
+func Respell(raw []byte, text string) ([]byte, error) { return decode(raw).encode(text) }
+
+// encode spells a new text as the file is spelled. A line that is still there keeps its own ending, a changed one gets
+// that of the line that it replaces, and a new one that of its neighbour.
 func (s stored) encode(text string) ([]byte, error) {
 	if s.damaged || !utf8.ValidString(text) {
 		return nil, errors.New("The file is not UTF-8, so saving would damage it. Convert it to UTF-8 in a text editor, then save again.")
 	}
-	newline := "\n"
-	if len(s.endings) > 0 {
-		newline = s.endings[0]
-	}
 	var out strings.Builder
-	offset, line := 0, 0
-	advance := func(to int, keep bool) {
-		for old := range strings.Lines(s.text[offset:to]) {
-			content, isEnded := strings.CutSuffix(old, "\n")
+	offset, line, last := 0, 0, ""
+	// write gives lines the endings of the file's lines from the current one on, of which it uses up count.
+	write := func(lines string, count int) {
+		at := line
+		for written := range strings.Lines(lines) {
+			content, isEnded := strings.CutSuffix(written, "\n")
+			out.WriteString(content)
 			if isEnded {
-				content += s.endings[line]
-				line++
-			}
-			if keep {
-				out.WriteString(content)
+				ending := "\n"
+				if len(s.endings) > 0 {
+					ending = s.endings[max(0, min(at, line+count-1, len(s.endings)-1))]
+				}
+				if content == "" && last == "\r" && ending == "\n" {
+					ending = last // The two would read as one.
+				}
+				out.WriteString(ending)
+				at, last = at+1, ending
 			}
 		}
-		offset = to
+		line += count
 	}
 	for _, edit := range udiff.Lines(s.text, lineEnding.ReplaceAllString(text, "\n")) {
-		advance(edit.Start, true)
-		advance(edit.End, false)
-		out.WriteString(strings.ReplaceAll(edit.New, "\n", newline))
+		write(s.text[offset:edit.Start], strings.Count(s.text[offset:edit.Start], "\n"))
+		write(edit.New, strings.Count(s.text[edit.Start:edit.End], "\n"))
+		offset = edit.End
 	}
-	advance(len(s.text), true)
+	write(s.text[offset:], strings.Count(s.text[offset:], "\n"))
 	return s.encoding.NewEncoder().Bytes([]byte(out.String()))
 }
