@@ -3,7 +3,6 @@ package api
 import (
 	"cmp"
 	"context"
-	"errors"
 	"net/http"
 	"slices"
 
@@ -80,6 +79,10 @@ type OverrideChange struct {
 	Model     *string `json:"model,omitempty"`
 	Prewalk   *string `json:"prewalk,omitempty"`
 	Advisor   *string `json:"advisor,omitempty"`
+	MaxTurns  *int    `json:"max_turns,omitempty" doc:"0 removes it."`
+	// An empty list of tools is an override too, so OwnTools removes it.
+	Tools    *[]string `json:"tools,omitempty" doc:"Replaces the agent's own list. An empty one allows no tool."`
+	OwnTools bool      `json:"own_tools,omitempty" doc:"Gives the agent its own list of tools again."`
 }
 
 type inWorkspace struct {
@@ -100,7 +103,7 @@ func (s Services) registerAgents(api huma.API) {
 			d, settings, err := s.definitionOf(in.Workspace, in.Name)
 			return AgentDefinition{describeAgent(d, settings.Model), d.Written, d.Written.Markdown()}, err
 		})
-	action(api, http.MethodPatch, "/agents/override", "Switch a subagent on or off, or change its models, without touching its file",
+	action(api, http.MethodPatch, "/agents/override", "Switch a subagent on or off, or change its models, tools or turn limit, without touching its file",
 		func(_ context.Context, in *struct{ Body OverrideChange }) error { return s.overrideAgent(in.Body) })
 	route(api, http.MethodPost, "/agents/reload", "Read every definition, skill and plugin again, even if its file looks unchanged",
 		func(_ context.Context, in *inWorkspace) (Agents, error) {
@@ -142,16 +145,18 @@ func (s Services) overrideAgent(change OverrideChange) error {
 			values[key] = *value
 		}
 	}
-	defer s.Feed.Publish(feed.Agents)
-	return refusingFlaws(agent.SaveOverride(s.Home, definition.Name, values))
-}
-
-// refusingFlaws makes a bad value or a broken file the caller's to fix.
-func refusingFlaws(err error) error {
-	if _, isFlaw := errors.AsType[document.Flaw](err); isFlaw {
-		return huma.Error400BadRequest(err.Error())
+	if turns := change.MaxTurns; turns != nil && *turns == 0 {
+		values["max_turns"] = nil
+	} else if turns != nil {
+		values["max_turns"] = *turns
 	}
-	return err
+	if change.OwnTools {
+		values["tools"] = nil
+	} else if change.Tools != nil {
+		values["tools"] = *change.Tools
+	}
+	defer s.Feed.Publish(feed.Agents)
+	return agent.SaveOverride(s.Home, definition.Name, values)
 }
 
 // ListAgents needs only files, so it works with no engine. Broken settings are among the problems.

@@ -70,9 +70,6 @@ func (s Services) registerSettings(api huma.API) {
 	route(api, http.MethodPatch, "/settings", "Change the given settings",
 		func(_ context.Context, in *struct{ Body SettingsChange }) (Settings, error) {
 			err := s.changeSettings(in.Body)
-			if _, isUsers := errors.AsType[document.Flaw](err); isUsers {
-				err = huma.Error400BadRequest(err.Error())
-			}
 			return s.readSettings(), err
 		})
 }
@@ -109,25 +106,14 @@ func (s Services) readSettings() Settings {
 }
 
 func (s Services) changeSettings(change SettingsChange) error {
-	modelEdits := change.modelEdits()
-	edits := appendEdit(modelEdits, config.DelegationEnabled, change.DelegationEnabled)
-	edits = appendEdit(edits, config.MaxConcurrency, change.MaxConcurrency)
-	edits = appendEdit(edits, config.OutputTruncate, change.OutputTruncate)
-	edits = appendEdit(edits, config.AutoResume, change.AutoResume)
-	edits = appendEdit(edits, config.MaxJobs, change.MaxJobs)
-	edits = appendEdit(edits, config.WebSearch, change.WebSearch)
-	edits = appendEdit(edits, config.SearXNGURL, change.SearXNGURL)
-	edits = appendEdit(edits, config.TracingEndpoint, change.TracingEndpoint)
-	edits = appendEdit(edits, config.TracingContent, change.TracingContent)
-	edits = appendEdit(edits, config.PermissionsMode, change.Mode)
-	if err := config.Save(s.Home, edits...); err != nil {
+	if err := config.Save(s.Home, change.edits()...); err != nil {
 		return err
 	}
 	if change.MaxJobs != nil {
 		s.Engine.LimitJobs(nil)
 	}
 	topics := []feed.Topic{feed.Settings}
-	if len(modelEdits) > 0 {
+	if len(change.modelEdits()) > 0 {
 		topics = append(topics, feed.Models)
 	}
 	defer s.Feed.Publish(topics...)
@@ -135,6 +121,19 @@ func (s Services) changeSettings(change SettingsChange) error {
 		return config.SaveSoul(s.Home, *change.Persona)
 	}
 	return nil
+}
+
+func (c SettingsChange) edits() []config.Edit {
+	edits := appendEdit(c.modelEdits(), config.DelegationEnabled, c.DelegationEnabled)
+	edits = appendEdit(edits, config.MaxConcurrency, c.MaxConcurrency)
+	edits = appendEdit(edits, config.OutputTruncate, c.OutputTruncate)
+	edits = appendEdit(edits, config.AutoResume, c.AutoResume)
+	edits = appendEdit(edits, config.MaxJobs, c.MaxJobs)
+	edits = appendEdit(edits, config.WebSearch, c.WebSearch)
+	edits = appendEdit(edits, config.SearXNGURL, c.SearXNGURL)
+	edits = appendEdit(edits, config.TracingEndpoint, c.TracingEndpoint)
+	edits = appendEdit(edits, config.TracingContent, c.TracingContent)
+	return appendEdit(edits, config.PermissionsMode, c.Mode)
 }
 
 func (c SettingsChange) modelEdits() []config.Edit {

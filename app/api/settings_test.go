@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -38,6 +39,23 @@ func TestOnlyAChangeToTheModelRefreshesTheModels(t *testing.T) {
 	settings := services.readSettings()
 	assert.Equal(t, "qwen3:8b", settings.ModelName)
 	assert.EqualValues(t, "auto", settings.Mode)
+}
+
+// The browser tests check in turn that every field of SettingsChange has a control.
+func TestEveryKeyOfTheSettingsFileCanBeChanged(t *testing.T) {
+	var change SettingsChange
+	for _, part := range []any{&change, &change.Sampling} {
+		for _, field := range reflect.ValueOf(part).Elem().Fields() {
+			if field.Kind() == reflect.Pointer {
+				field.Set(reflect.New(field.Type().Elem()))
+			}
+		}
+	}
+	var keys []config.Key
+	for _, edit := range change.edits() {
+		keys = append(keys, edit.Key)
+	}
+	assert.ElementsMatch(t, config.Keys(), keys)
 }
 
 func TestBrokenSettingsCanBeReadButNotChanged(t *testing.T) {

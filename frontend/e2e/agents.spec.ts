@@ -63,6 +63,28 @@ test("saving changes only what was edited, and no edit is lost to a reload or a 
   );
 });
 
+test("when both sides changed one key, the user picks a version and nothing is mixed", async ({ page, workspace }) => {
+  const withTurns = (turns: number) => reviewer.replace("5 #", `${turns} #`);
+  workspace.write(path, reviewer);
+  await button(page, "Agents").click();
+  await button(page, /turn limit/).click();
+
+  for (const [choice, mine, theirs, kept] of [
+    ["Discard my edits", 8, 9, 9],
+    ["Keep only mine", 12, 20, 12],
+  ] as const) {
+    await field(page, "Turn limit").fill(`${mine}`);
+    workspace.write(path, withTurns(theirs));
+    await expect(page.getByText("Your edits touch the same lines")).toBeVisible();
+    await expect(button(page, "Apply my edits on top")).toBeHidden();
+    await expect(button(page, "Save")).toBeDisabled();
+    await button(page, choice).click();
+    await expect(field(page, "Turn limit")).toHaveValue(`${kept}`);
+    if (kept === mine) await save(page);
+    expect(workspace.read(path)).toBe(withTurns(kept));
+  }
+});
+
 test("a broken file is fixed in Source, then renamed, duplicated and deleted", async ({ page, workspace }) => {
   workspace.write(".drover/agents/notes.md", "---\nname: notes\ndescription: Writes notes.\ntols: read\n---\nWrite.");
   await button(page, "Agents").click();

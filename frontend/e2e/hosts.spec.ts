@@ -55,3 +55,29 @@ test("the timeline shows who waits for whom, and keeps earlier messages", async 
   await button(timeline, "explorer").click();
   await expect(page.getByRole("article", { name: "explorer pane" })).toBeVisible();
 });
+
+test("a key that is pasted with a new host is saved with it, or the form stays open", async ({
+  page,
+  home,
+  ollama,
+}) => {
+  const keys: unknown[] = [];
+  await page.route("**/api/secrets/LAB_KEY", (route) => {
+    if (route.request().method() === "GET") return route.fulfill({ json: { source: "unset" } });
+    keys.push(route.request().postDataJSON());
+    return route.fulfill(keys.length === 1 ? { status: 400, json: { detail: "It is locked." } } : { status: 204 });
+  });
+  await button(page, "Models").click();
+  await button(page, "Add a host").click();
+  await page.getByLabel("Provider").click();
+  await page.getByRole("option", { name: "vLLM" }).click();
+  await page.getByLabel("Address").fill(ollama.url);
+  await page.getByLabel("Key variable").fill("LAB_KEY");
+  await page.getByLabel("LAB_KEY").fill("not-a-real-key");
+  await button(page, "Save").click();
+  await expect(page.getByRole("alert")).toHaveText("It is locked.");
+  await button(page, "Save").click();
+  await expect(page.getByRole("article", { name: "vllm" })).toBeVisible();
+  expect(keys).toEqual([{ value: "not-a-real-key" }, { value: "not-a-real-key" }]);
+  expect(home.read("settings.yaml")).not.toContain("not-a-real-key");
+});

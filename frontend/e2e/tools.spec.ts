@@ -10,7 +10,7 @@ test("a server is added by form, switched, and says what it lacks", async ({ pag
   await expect(page.getByText("No MCP servers yet")).toBeVisible();
   await button(page, "Add a server").click();
   await page.getByLabel("Name").fill("files");
-  await page.getByLabel("Command").fill(`"${filesystem}" .`);
+  await page.getByLabel("Command", { exact: true }).fill(`"${filesystem}" .`);
   await expectAccessible(page);
   await button(page, "Add and start").click();
 

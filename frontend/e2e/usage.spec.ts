@@ -9,7 +9,7 @@ test("a chat's usage and its calls are listed, and can be exported", async ({ pa
   await button(page, "Usage").click();
 
   await expect(page.getByRole("table", { name: "By agent" }).getByRole("row").last()).toContainText("implementer2");
-  await expect(page.getByRole("region", { name: "Audit" })).toContainText("you allowed it once");
+  await expect(page.getByRole("region", { name: "Calls and decisions" })).toContainText("you allowed it once");
   await expectAccessible(page);
   const download = page.waitForEvent("download");
   await button(page, "Export as JSON Lines").click();

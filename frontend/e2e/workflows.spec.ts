@@ -2,23 +2,28 @@ import { button, expect, expectAccessible, saying, test, transcript } from "./ha
 
 test("a workflow is checked as it is typed, saved, and run through its gate", async ({ page, ollama, workspace }) => {
   await button(page, "Workflows").click();
-  await button(page, "deep-research").click();
+  await button(page, /^deep-research/).click();
   await expect(page.getByRole("list", { name: "Steps" }).getByRole("listitem")).toHaveCount(6);
   await button(page, "New workflow").click();
   const yaml = page.getByRole("textbox", { name: "The workflow's YAML" });
   await yaml.press("Control+End");
   await page.keyboard.insertText("output: '{{steps.nothing.output}}'");
-  await expect(page.getByRole("list", { name: "Flaws" })).toContainText("Line 15: There is no step called nothing");
+  await expect(page.getByRole("alert")).toContainText("Line 17: There is no step called nothing");
   await expectAccessible(page);
+  await page.reload();
+  await button(page, /^New workflow Unsaved/).click();
+  await expect(yaml).toContainText("steps.nothing");
   await button(page, "Revert").click();
   await button(page, "Save").click();
-  await page.getByRole("menuitem", { name: "In this project" }).click();
+  await page.getByRole("menuitem", { name: "For this project" }).click();
 
   await ollama.queue(saying("It is here."), saying("Fixed it."));
   await page.getByRole("textbox", { name: "problem" }).fill('slow "start"');
   expect(workspace.read(".drover/workflows/find-and-fix.yaml")).toContain("gate: human");
   await button(page, "Run").click();
-  await expect(page.getByRole("region", { name: "Approval" })).toContainText('using It is here.. slow "start"');
+  await expect(page.getByRole("region", { name: "Approval" })).toContainText(
+    /slow "start"\s+What was found: It is here/,
+  );
   await ollama.queue(saying("Fixed it."));
   await button(page, "Allow").click();
   await expect(page.getByRole("listitem", { name: "fix" }).getByRole("img", { name: "Done" })).toBeVisible();

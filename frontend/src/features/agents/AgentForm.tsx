@@ -112,7 +112,7 @@ function Identity() {
   }
 
   return (
-    <div className="flex flex-wrap items-start gap-3 *:w-34 *:first:min-w-44 *:first:flex-1">
+    <div className="flex flex-wrap items-start gap-3 *:w-34 *:grow *:first:w-72 *:first:grow-9">
       <Field label="Name" error={error} hint={!place && "A file that is named after its agent is renamed with it."}>
         <Input
           placeholder="api-reviewer"

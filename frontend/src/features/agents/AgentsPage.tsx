@@ -17,6 +17,7 @@ import {
   useAction,
   useShortcut,
 } from "@/ui";
+import { SideColumn } from "@/ui/SideList";
 import { AgentList } from "./AgentList";
 import { BrokenDetail } from "./BrokenDetail";
 import { Editor } from "./Editor";
@@ -74,30 +75,9 @@ function Workbench({ workspace, listing, onReload }: { workspace: string; listin
 
   return (
     <div className="flex h-full min-w-0 flex-1">
-      <div className="flex w-56 shrink-0 flex-col border-r xl:w-65.5">
-        <header className="flex h-[46px] shrink-0 items-center gap-2 border-b px-3">
-          <h1 className="flex-1 font-semibold">Agents</h1>
-          <Button icon={Sparkles} onClick={generateAgent}>
-            Generate
-          </Button>
-          <Menu align="end" trigger={<Button icon={Plus} aria-label="Add" className="w-7.5 px-0!" />}>
-            <MenuItem icon={FilePlus} onSelect={newAgent}>
-              New agent
-            </MenuItem>
-            <MenuItem icon={Import} hint="From Claude Code, OpenCode or Copilot" onSelect={() => showDialog("import")}>
-              Import…
-            </MenuItem>
-            <MenuItem icon={Blocks} onSelect={() => showDialog("plugins")}>
-              Plugins and skills…
-            </MenuItem>
-            <MenuSeparator />
-            <MenuItem icon={RefreshCw} hint={shortcutLabel(reloadShortcut)} onSelect={onReload}>
-              Read the files again
-            </MenuItem>
-          </Menu>
-        </header>
+      <SideColumn title="Agents" actions={<Adding onReload={onReload} />}>
         <AgentList workspace={workspace} listing={listing} entries={entries} selectedId={selected?.id} />
-      </div>
+      </SideColumn>
       {selected?.broken && !selected.path ? (
         <BrokenDetail title={selected.title} broken={selected.broken} agents={listing.agents} onRetry={onReload} />
       ) : (
@@ -115,5 +95,30 @@ function Workbench({ workspace, listing, onReload }: { workspace: string; listin
       {dialog === "import" && <ImportDialog workspace={workspace} onClose={close} />}
       {dialog === "plugins" && <PluginsDialog workspace={workspace} onClose={close} />}
     </div>
+  );
+}
+
+function Adding({ onReload }: { onReload: () => void }) {
+  return (
+    <>
+      <Button icon={Sparkles} onClick={generateAgent}>
+        Generate
+      </Button>
+      <Menu align="end" trigger={<Button icon={Plus} aria-label="Add" className="w-7.5 px-0!" />}>
+        <MenuItem icon={FilePlus} onSelect={newAgent}>
+          New agent
+        </MenuItem>
+        <MenuItem icon={Import} hint="From Claude Code, OpenCode or Copilot" onSelect={() => showDialog("import")}>
+          Import…
+        </MenuItem>
+        <MenuItem icon={Blocks} onSelect={() => showDialog("plugins")}>
+          Plugins and skills…
+        </MenuItem>
+        <MenuSeparator />
+        <MenuItem icon={RefreshCw} hint={shortcutLabel(reloadShortcut)} onSelect={onReload}>
+          Read the files again
+        </MenuItem>
+      </Menu>
+    </>
   );
 }

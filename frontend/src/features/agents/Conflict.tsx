@@ -1,12 +1,14 @@
-import { applyPatch, createPatch } from "diff";
+import { createPatch } from "diff";
 import { FileDiff } from "lucide-react";
 import { Diff } from "@/transcript/Diff";
 import { Button, Callout, Scrollable, useAction } from "@/ui";
 import { startAgent, withText } from "./edits";
 import type { Entry } from "./entries";
+import { merge } from "./merge";
 import type { Document } from "./useDocument";
 
 const patchOf = (before: string, after: string) => createPatch("", before, after, "", "", { context: 1 });
+const clash = "Your edits touch the same lines, so keep one version or the other.";
 
 /** Lets the user settle a change on disk to a file with unsaved edits. Until then, neither is lost. */
 export function Conflict({ document, source }: { document: Document; source: Entry["source"] }) {
@@ -19,20 +21,19 @@ export function Conflict({ document, source }: { document: Document; source: Ent
     document.discard();
   });
   // The form's changes are merged as text too. As whole values they would replace what was changed outside.
-  const onTop = (mine?: string) =>
-    file && edit?.base && mine !== undefined && applyPatch(file.text, patchOf(edit.base.text, mine), { fuzzFactor: 1 });
-  const [merge] = useAction(async () => {
+  const onTop = (mine?: string) => file && edit?.base && mine !== undefined && merge(edit.base.text, mine, file.text);
+  const [keepBoth] = useAction(async () => {
     const merged = onTop(await document.fullText());
-    if (!file || typeof merged !== "string")
-      throw new Error("Your edits and the file's touch the same lines. Keep one or the other.");
+    if (!file || typeof merged !== "string") throw new Error(clash);
     document.change((edit) => ({ ...withText(edit, merged), base: file }));
   });
   if (!conflict || !edit?.base) return null;
 
+  const fits = typeof onTop(document.review?.text) === "string";
   const actions = (
     <>
-      {typeof onTop(document.review?.text) === "string" && (
-        <Button size="sm" variant="primary" onClick={merge}>
+      {fits && (
+        <Button size="sm" variant="primary" onClick={keepBoth}>
           Apply my edits on top
         </Button>
       )}
@@ -55,6 +56,7 @@ export function Conflict({ document, source }: { document: Document; source: Ent
             <Diff diff={patchOf(edit.base.text, file.text)} />
           </Scrollable>
         )}
+        {file && !fits && <p className="mt-1.5">{clash}</p>}
       </Callout>
     </div>
   );

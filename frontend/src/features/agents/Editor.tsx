@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { X } from "lucide-react";
 import { memo, useLayoutEffect, useMemo, useRef, useState } from "react";
 import type { AgentDraft, Agents } from "@/api";
-import { ErrorState, IconButton, LoadingState, Scrollable, useAction } from "@/ui";
+import { ErrorState, IconButton, LoadingState, Scrollable, useAction, useShortcut } from "@/ui";
 import { AgentForm } from "./AgentForm";
 import { Conflict } from "./Conflict";
 import { EditorHeader } from "./EditorHeader";
@@ -27,6 +27,12 @@ export function Editor({ workspace, entry, listing }: { workspace: string; entry
     if (next === "source") await document.flatten();
     setView(next);
   });
+
+  const beside = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    if (trying) beside.current?.querySelector<HTMLElement>("[data-task]")?.focus();
+  }, [trying]);
+  useShortcut("Escape", trying ? () => setTrying(false) : undefined);
 
   const latest = useRef(document);
   useLayoutEffect(() => {
@@ -78,13 +84,18 @@ export function Editor({ workspace, entry, listing }: { workspace: string; entry
                 {notices}
               </div>
               <Source
-                text={edit && edit.changed.length === 0 ? edit.text : form.review.text}
+                label="Source"
+                language="frontmatter"
+                readOnly={readOnly}
+                flaws={form.review.flaws}
+                value={edit && edit.changed.length === 0 ? edit.text : form.review.text}
                 onChange={(text) => document.change((edit) => withText(edit, text))}
               />
             </>
           )}
         </section>
         <aside
+          ref={beside}
           aria-label="Try it"
           className={clsx(
             "flex w-85 shrink-0 flex-col border-l bg-sidebar",

@@ -14,6 +14,7 @@ import {
   useAction,
   useShortcut,
 } from "@/ui";
+import { ViewButton } from "./controls";
 import type { View } from "./Editor";
 import { startAgent } from "./edits";
 import { copyName, type Entry, groupTitles, shortPath } from "./entries";
@@ -36,22 +37,22 @@ export function EditorHeader({ entry, document, view, onView, onTry }: HeaderPro
   return (
     <header className="flex h-[46px] shrink-0 items-center gap-2 border-b px-4">
       <AgentDot color={(review.agent ?? entry.agent)?.color ?? "muted"} />
-      <h2 className="truncate font-semibold">{name || entry.title}</h2>
+      <h2 dir="auto" className="truncate font-semibold">
+        {name || entry.title}
+      </h2>
       <span title={path} className="min-w-0 flex-1 truncate font-mono text-xs text-muted">
         <span className="@max-lg:hidden">{path ? shortPath(path, workspace) : readOnly && "built in"}</span>
       </span>
       <Actions entry={entry} document={document} />
       {(["form", "source"] as const).map((option) => (
-        <Button
+        <ViewButton
           key={option}
-          size="sm"
           aria-pressed={view === option}
           disabled={option === "form" && !review.has_keys}
           onClick={() => onView(option)}
-          className="text-muted aria-pressed:border-transparent aria-pressed:bg-fill aria-pressed:text-ink"
         >
           {viewLabels[option]}
-        </Button>
+        </ViewButton>
       ))}
       <IconButton icon={Play} label="Try it" className="xl:hidden" onClick={onTry} />
       {readOnly ? (

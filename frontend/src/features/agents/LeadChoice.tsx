@@ -70,7 +70,7 @@ export function LeadChoice({ draft, samples, onSamples, basis }: LeadChoiceProps
         )}
         <IconButton icon={Plus} label="Add a sample request" onClick={() => setAdding(true)} />
       </div>
-      <div className="min-h-0 overflow-y-auto pr-1.5 pl-3 text-xs">
+      <div className="mt-1 min-h-0 overflow-y-auto pr-1.5 pl-3 text-xs">
         {requests.length === 0 && !adding && (
           <p className="pr-1.5 text-muted">Add requests that you would want it to get, in your own words.</p>
         )}
@@ -78,7 +78,7 @@ export function LeadChoice({ draft, samples, onSamples, basis }: LeadChoiceProps
           {requests.map((sample) => (
             <li key={sample} className="group flex items-start gap-2 leading-5">
               <Mark result={resultOf(sample)} busy={sample === asking} />
-              <span title={sample} className="line-clamp-2 min-w-0 flex-1 wrap-anywhere">
+              <span dir="auto" title={sample} className="line-clamp-2 min-w-0 flex-1 wrap-anywhere">
                 {sample}
               </span>
               <span className="max-w-2/5 truncate text-muted">

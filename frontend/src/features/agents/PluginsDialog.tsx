@@ -2,6 +2,7 @@ import { api, call, type Flaw, useListing } from "@/api";
 import { placeOf } from "@/features/settings/files";
 import { joinFacts } from "@/transcript/format";
 import { Callout, Dialog, Field, LoadingState, Switch, useAction } from "@/ui";
+import { counted } from "@/ui/counted";
 import { Part } from "./controls";
 
 export function useSkills(workspace: string) {
@@ -10,7 +11,7 @@ export function useSkills(workspace: string) {
   });
 }
 
-const counted = (count: number, thing: string) => count > 0 && `${count} ${thing}${count === 1 ? "" : "s"}`;
+const some = (count: number, thing: string) => count > 0 && counted(count, thing);
 
 export function PluginsDialog({ workspace, onClose }: { workspace: string; onClose: () => void }) {
   const plugins = useListing(() => call(api.GET("/api/plugins", { params: { query: { workspace } } })), {
@@ -26,7 +27,7 @@ export function PluginsDialog({ workspace, onClose }: { workspace: string; onClo
         <Part
           title="Plugins"
           error={plugins.error}
-          hint="A folder in the plugins folder of Drover's home. Those of Claude Code and omp are found too."
+          hint="To add one, put its folder in ~/.drover/plugins. Those of Claude Code and omp are found too."
         >
           {!plugins.data && !plugins.error && <LoadingState label="Looking for plugins…" />}
           {plugins.data?.plugins.length === 0 && <p className="text-muted">None is installed.</p>}
@@ -36,10 +37,9 @@ export function PluginsDialog({ workspace, onClose }: { workspace: string; onClo
                 inline
                 label={joinFacts(plugin.name, plugin.version)}
                 hint={joinFacts(
-                  plugin.description,
-                  counted(plugin.agents, "agent"),
-                  counted(plugin.skills, "skill"),
-                  counted(plugin.workflows, "workflow"),
+                  some(plugin.agents, "agent"),
+                  some(plugin.skills, "skill"),
+                  some(plugin.workflows, "workflow"),
                   plugin.mcp && "MCP servers",
                   plugin.source !== "drover" && `from ${plugin.source === "claude" ? "Claude Code" : "omp"}`,
                   plugin.in_project && "in this project",
@@ -47,6 +47,9 @@ export function PluginsDialog({ workspace, onClose }: { workspace: string; onClo
               >
                 <Switch checked={plugin.enabled} onCheckedChange={(enabled) => turn(plugin.id, enabled)} />
               </Field>
+              <p dir="auto" className="mt-1 text-xs wrap-anywhere empty:hidden">
+                {plugin.description}
+              </p>
             </div>
           ))}
           <Problems problems={plugins.data?.problems} />
@@ -54,13 +57,15 @@ export function PluginsDialog({ workspace, onClose }: { workspace: string; onClo
         <Part
           title="Skills"
           error={skills.error}
-          hint="A folder with a SKILL.md, in .drover/skills, .skills or the skills folder of Drover's home."
+          hint="To add one, put a folder with a SKILL.md in the project's .drover/skills, or in ~/.drover/skills."
         >
           {skills.data?.skills.length === 0 && <p className="text-muted">None is installed.</p>}
           {skills.data?.skills.map(({ name, description, path }) => (
             <div key={path} title={path} className="py-0.5">
               <div className="truncate">{name}</div>
-              <div className="line-clamp-2 text-xs wrap-anywhere text-muted">{description}</div>
+              <div dir="auto" className="line-clamp-2 text-xs wrap-anywhere text-muted">
+                {description}
+              </div>
             </div>
           ))}
           <Problems problems={skills.data?.problems} />

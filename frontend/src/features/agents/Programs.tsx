@@ -105,9 +105,25 @@ function ServerCard({ server, onChange, onRemove }: ServerCardProps) {
         </>
       )}
       {isInline && (
-        <Field label="Seconds for a call">
-          <NumberInput placeholder="Default" number={server.timeout} onChange={(timeout) => onChange({ timeout })} />
-        </Field>
+        <>
+          <Field label="Only these tools">
+            <Lines
+              placeholder={server.tools ? "None" : "All. One to a line"}
+              lines={server.tools}
+              onChange={(tools) => onChange({ tools: tools.length > 0 ? tools : undefined })}
+            />
+          </Field>
+          <Field label="Never these tools">
+            <Lines
+              placeholder="One to a line"
+              lines={server.disabledTools}
+              onChange={(disabledTools) => onChange({ disabledTools })}
+            />
+          </Field>
+          <Field label="Seconds for a call">
+            <NumberInput placeholder="Default" number={server.timeout} onChange={(timeout) => onChange({ timeout })} />
+          </Field>
+        </>
       )}
     </div>
   );

@@ -11,7 +11,8 @@ const rows: { label: string; groups: ToolInfo["group"][] }[] = [
   { label: "Look", groups: ["look"] },
   { label: "Change", groups: ["change", "run"] },
   { label: "Web", groups: ["web"] },
-  { label: "More", groups: ["other", "memory"] },
+  { label: "Memory", groups: ["memory"] },
+  { label: "More", groups: ["other"] },
 ];
 
 const reaches = {
@@ -40,12 +41,16 @@ export function Tools() {
     if (disallowed_tools.includes(tool)) setDenied(disallowed_tools.filter((other) => other !== tool));
   }
 
-  const reach = reachOf(listed, { disallowed_tools, spawns, mcp_servers, external_agent }, servers ?? []);
+  const override = review.agent?.override.tools;
+  const rights = { disallowed_tools, spawns: override ? [] : spawns, mcp_servers, external_agent };
+  const reach = reachOf(override ?? listed, rights, servers ?? []);
   const { icon: Icon, text } = reaches[reach];
   const withheld = review.written.disallowed_tools?.filter((tool) => has(tool) && tools?.includes(tool)) ?? [];
   const hint = external_agent
     ? `Drover's list of tools and its sandbox do not bind ${external_agent.id}.`
-    : !tools && "It lists none, so it has the default ones.";
+    : override
+      ? `Your override is used instead: ${override.join(", ") || "no tools"}.`
+      : !tools && "It lists none, so it has the default ones.";
   return (
     <Part
       title="Tools"
@@ -57,6 +62,7 @@ export function Tools() {
       }
       hint={hint}
       aside={
+        !error &&
         (servers || reach !== "none") && (
           <span
             className={clsx(
@@ -90,7 +96,7 @@ export function Tools() {
         ))}
         <Row label="MCP">
           {mcp_servers.length > 0 ? (
-            <span className="text-xs leading-6 text-muted">
+            <span className="py-0.75 text-xs wrap-anywhere text-muted">
               Its own servers, below: {mcp_servers.map(({ name }) => name).join(", ")}
             </span>
           ) : (

@@ -39,6 +39,7 @@ export function TryIt({ draft, samples, onSamples, basis = draft.text }: TryItPr
           <LeadChoice draft={draft} samples={samples} onSamples={onSamples} basis={basis} />
           <div className="flex shrink-0">
             <LineForm
+              data-task
               aria-label="Give it a task"
               placeholder={draft.workspace ? "Give it a task…" : "Open a folder to try it"}
               disabled={!draft.workspace}
@@ -63,6 +64,9 @@ const callCards = [
   "[&>[data-call]:not(:has(+[data-call]))]:rounded-b-lg [&>[data-call]:not(:has(+[data-call]))]:border-b [&>[data-call]:not(:has(+[data-call]))]:pb-1",
 ].join(" ");
 
+/** There is no margin for the button of a step's request, so it lies over the row. */
+const buttonsInside = "[&>*>button]:top-px [&>*>button]:right-0.5 [&>*>button]:left-auto [&>*>button]:bg-card";
+
 const Trial = memo(function Trial({ workspace }: { workspace: string }) {
   const lead = useChat(leadOf);
   const [run, ...nested] =
@@ -78,7 +82,7 @@ const Trial = memo(function Trial({ workspace }: { workspace: string }) {
   return (
     <FollowScroll label="Trial" resetKey={lead.id} className="min-h-16 flex-1">
       <div className="flex flex-col gap-2.5 p-3.5">
-        <p className="max-w-[88%] self-end rounded-xl bg-fill px-3 py-1.5 wrap-anywhere whitespace-pre-wrap">
+        <p dir="auto" className="max-w-[88%] self-end rounded-xl bg-fill px-3 py-1.5 wrap-anywhere whitespace-pre-wrap">
           {message.text.replace(/^@\S+ /, "")}
         </p>
         {run && (
@@ -87,7 +91,7 @@ const Trial = memo(function Trial({ workspace }: { workspace: string }) {
             chatId={lead.id}
             run={run}
             itemView={CommonItem}
-            className={`[--row-gap:--spacing(2.5)] ${callCards}`}
+            className={`[--row-gap:--spacing(2.5)] ${callCards} ${buttonsInside}`}
           />
         )}
         {nested.map((other) => (

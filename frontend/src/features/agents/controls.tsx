@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { Check, ChevronRight, Plus, X } from "lucide-react";
 import { type ComponentProps, type ReactNode, useState } from "react";
-import { Input, Menu, MenuItem, type Option, Select, Textarea } from "@/ui";
+import { Button, Input, Menu, MenuItem, type Option, Select, Textarea } from "@/ui";
 import type { Place } from "./edits";
 
 type PartProps = { title: string; aside?: ReactNode; hint?: ReactNode; error?: string; children: ReactNode };
@@ -40,6 +40,12 @@ export function Disclosure({ label, flawed, children }: { label: string; flawed?
       {open && <div className="mb-2 ml-1.5 flex flex-col gap-3.5 border-l pl-4">{children}</div>}
     </div>
   );
+}
+
+/** One of an editor's views, of which the one in sight is pressed. */
+export function ViewButton({ className, ...props }: ComponentProps<"button">) {
+  const pressed = "aria-pressed:border-transparent aria-pressed:bg-fill aria-pressed:text-ink";
+  return <Button size="sm" {...props} className={clsx("text-muted", pressed, className)} />;
 }
 
 export function Chip({ on, className, children, ...props }: ComponentProps<"button"> & { on?: boolean }) {

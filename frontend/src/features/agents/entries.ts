@@ -30,6 +30,9 @@ export const groupTitles: Record<Source, string> = {
 
 export const fileName = (path: string) => path.split(/[\\/]/).at(-1) ?? path;
 
+export const atLine = ({ line, reason }: { line: number; reason: string }) =>
+  line > 0 ? `Line ${line}: ${reason}` : reason;
+
 export function isOwnFile({ source, path }: Origin): boolean {
   return (source === "project" || source === "home") && /\.(md|markdown)$/i.test(path);
 }
@@ -71,7 +74,7 @@ function brokenEntry(broken: Broken): Entry {
     id: path ?? `${broken.path}:${name}:${line}:${reason}`,
     path,
     title: (!/\.md$/i.test(broken.path) && name) || fileName(broken.path),
-    summary: line ? `Line ${line}: ${reason}` : reason,
+    summary: atLine(broken),
     source,
     broken,
   };

@@ -1,6 +1,7 @@
-import { type ChangeEvent, type SubmitEvent, useId, useState } from "react";
+import { type ChangeEvent, type SubmitEvent, useId, useRef, useState } from "react";
 import { api, call, type Host, type HostList, messageOf } from "@/api";
 import { Button, Callout, Dialog, Field, Input, Select } from "@/ui";
+import { Refusal } from "@/ui/Refusal";
 import { SecretField } from "../tools/SecretField";
 import { type Draft, draftOf, entryOf } from "./draft";
 
@@ -12,6 +13,7 @@ export function HostDialog({ host, list, onClose }: HostDialogProps) {
   const [draft, setDraft] = useState(() => draftOf(host));
   const [problem, setProblem] = useState<string>();
   const [saving, setSaving] = useState(false);
+  const saveKey = useRef<() => Promise<void>>(null);
   const provider = list.providers.find(({ id }) => id === draft.provider);
   const isOllama = draft.provider === "ollama";
   const usualName = isOllama || !provider?.base_url ? "" : draft.provider;
@@ -31,7 +33,9 @@ export function HostDialog({ host, list, onClose }: HostDialogProps) {
       if (!host && list.hosts.some((other) => fold(other.name) === fold(name))) {
         throw new Error(`There is a host called ${name} already. Choose another name.`);
       }
-      await call(api.PUT("/api/hosts/{name}", { params: { path: { name } }, body: entryOf(draft) }));
+      const body = entryOf(draft);
+      await saveKey.current?.();
+      await call(api.PUT("/api/hosts/{name}", { params: { path: { name } }, body }));
       onClose();
     } catch (refusal) {
       setProblem(messageOf(refusal));
@@ -41,9 +45,6 @@ export function HostDialog({ host, list, onClose }: HostDialogProps) {
 
   const footer = (
     <>
-      <p role="alert" className="mr-auto min-w-0 text-xs wrap-anywhere text-bad">
-        {problem}
-      </p>
       <Button onClick={onClose}>Cancel</Button>
       <Button type="submit" form={formId} variant="primary" busy={saving}>
         Save
@@ -53,6 +54,7 @@ export function HostDialog({ host, list, onClose }: HostDialogProps) {
   return (
     <Dialog title={host ? `Edit ${host.name}` : "Add a host"} onClose={onClose} footer={footer}>
       <form id={formId} onSubmit={save} className="grid grid-cols-2 items-start gap-3.5">
+        <Refusal reason={problem} />
         {!host && (
           <>
             <Field label="Provider">
@@ -83,15 +85,18 @@ export function HostDialog({ host, list, onClose }: HostDialogProps) {
                 <Input placeholder={provider?.api_key_env ?? "None, or such as LAB_API_KEY"} {...text("api_key_env")} />
               </Field>
             )}
-            {variable && /^[A-Z_][A-Z0-9_]*$/.test(variable) && <SecretField name={variable} />}
+            {variable && /^[A-Z_][A-Z0-9_]*$/.test(variable) && <SecretField name={variable} saveRef={saveKey} />}
           </div>
         )}
-        <Field label="Slots" hint={isOllama ? "As many as its OLLAMA_NUM_PARALLEL." : "Requests that it gets at once."}>
-          <Input inputMode="numeric" placeholder={provider?.cloud ? "4" : "1"} {...text("slots")} />
-        </Field>
-        {isOllama ? (
-          <span />
-        ) : (
+        <div className={isOllama ? "col-span-2" : undefined}>
+          <Field
+            label="Slots"
+            hint={`Requests that it gets at once.${isOllama ? " As many as its OLLAMA_NUM_PARALLEL." : ""}`}
+          >
+            <Input inputMode="numeric" placeholder={provider?.cloud ? "4" : "1"} {...text("slots")} />
+          </Field>
+        </div>
+        {!isOllama && (
           <Field label="Context window" hint="Tokens, if the server does not say.">
             <Input inputMode="numeric" placeholder="Automatic" {...text("context_window")} />
           </Field>

@@ -3,7 +3,8 @@ import { useState } from "react";
 import { api, call, type Host, type Provider } from "@/api";
 import { joinFacts } from "@/transcript/format";
 import { Badge, Button, Confirm, IconButton } from "@/ui";
-import { Group } from "../settings/Group";
+import { counted } from "@/ui/counted";
+import { Group } from "@/ui/Section";
 import { HostDialog } from "./HostDialog";
 import { useHostModels, useHosts } from "./useHosts";
 
@@ -15,7 +16,11 @@ export function HostsSection() {
   return (
     <>
       <Group title="Hosts">
-        {error && <p className="text-bad">{error}</p>}
+        {error && (
+          <p role="alert" className="text-bad">
+            {error}
+          </p>
+        )}
         {data?.hosts.map((host) => (
           <HostRow
             key={host.name}
@@ -52,11 +57,9 @@ export function HostsSection() {
 
 type HostRowProps = { host: Host; provider?: Provider; onEdit: () => void; onRemove: () => void };
 
-const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
-
 function HostRow({ host, provider, onEdit, onRemove }: HostRowProps) {
   const { data: models, error, reload } = useHostModels(host.name);
-  const state = models ? count(models.length, "model") : "Asking…";
+  const state = models ? counted(models.length, "model") : "Asking…";
   return (
     <article aria-label={host.name} className="flex items-start gap-1">
       <div className="mr-4 flex min-w-0 flex-1 flex-col gap-1">
@@ -66,7 +69,7 @@ function HostRow({ host, provider, onEdit, onRemove }: HostRowProps) {
           {host.remote && <Badge tone="accent">Remote</Badge>}
         </h3>
         <p className="text-xs wrap-anywhere text-muted">
-          {joinFacts(provider?.label, host.address, count(host.slots ?? 1, "slot"), !error && state)}
+          {joinFacts(provider?.label, host.address, counted(host.slots ?? 1, "slot"), !error && state)}
         </p>
         {error && <p className="text-xs wrap-anywhere text-bad">{error}</p>}
       </div>

@@ -1,11 +1,12 @@
 import { ListChecks } from "lucide-react";
-import { useEffect, useState } from "react";
+import { useEffect } from "react";
 import { api, call, type Job, useListing } from "@/api";
 import { startChat } from "@/shell/navigation";
 import { Button, EmptyState, ErrorState, LoadingState, Page } from "@/ui";
+import { counted } from "@/ui/counted";
+import { PagedRows, Section } from "@/ui/Section";
 import { JobRow } from "./JobRow";
 
-const pageSize = 50;
 const progressMs = 1000;
 
 const sections: { title: string; holds: (job: Job) => boolean }[] = [
@@ -42,31 +43,16 @@ export function JobsPage() {
           window closes, and continue after a restart.
         </EmptyState>
       )}
-      {sections.map(({ title, holds }) => (
-        <Section key={title} title={title} jobs={jobs?.filter(holds) ?? []} />
-      ))}
+      {sections.map(({ title, holds }) => {
+        const held = jobs?.filter(holds) ?? [];
+        return (
+          held.length > 0 && (
+            <Section key={title} title={title} aside={counted(held.length, "job")}>
+              <PagedRows items={held}>{(job) => <JobRow key={job.id} job={job} />}</PagedRows>
+            </Section>
+          )
+        );
+      })}
     </Page>
-  );
-}
-
-function Section({ title, jobs }: { title: string; jobs: Job[] }) {
-  const [shown, setShown] = useState(pageSize);
-  if (jobs.length === 0) return null;
-  return (
-    <section aria-label={title} className="flex flex-col gap-2">
-      <h2 className="font-semibold">
-        {title} <span className="font-normal text-muted tabular-nums">{jobs.length}</span>
-      </h2>
-      <ul className="divide-y rounded-lg border bg-card">
-        {jobs.slice(0, shown).map((job) => (
-          <JobRow key={job.id} job={job} />
-        ))}
-      </ul>
-      {jobs.length > shown && (
-        <Button size="sm" className="self-center" onClick={() => setShown(shown + pageSize)}>
-          Show more
-        </Button>
-      )}
-    </section>
   );
 }

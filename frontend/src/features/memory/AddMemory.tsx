@@ -1,13 +1,15 @@
 import { useState } from "react";
 import { api, call } from "@/api";
 import { startChat } from "@/shell/navigation";
-import { Button, Dialog, Textarea, useAction } from "@/ui";
+import { Button, Dialog, Textarea, useAction, useShortcut } from "@/ui";
 
 export function AddMemory({ workspace, onClose }: { workspace: string; onClose: () => void }) {
   const [text, setText] = useState("");
   const [save, busy] = useAction(() =>
     call(api.POST("/api/memories", { params: { query: { workspace } }, body: { text } })).then(onClose),
   );
+  const savable = text.trim() !== "" && !busy;
+  useShortcut("Mod+Enter", savable ? save : undefined);
   return (
     <Dialog
       title="Remember a fact"
@@ -18,7 +20,7 @@ export function AddMemory({ workspace, onClose }: { workspace: string; onClose: 
             Index a file, folder or URL…
           </Button>
           <Button onClick={onClose}>Cancel</Button>
-          <Button variant="primary" busy={busy} disabled={!text.trim()} onClick={save}>
+          <Button variant="primary" busy={busy} disabled={!savable} onClick={save}>
             Remember
           </Button>
         </>

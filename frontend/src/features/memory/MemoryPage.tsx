@@ -4,12 +4,10 @@ import { api, call, type Memory, useListing } from "@/api";
 import { useWorkspace } from "@/shell/navigation";
 import { Button, Confirm, EmptyState, ErrorState, LoadingState, Page } from "@/ui";
 import { SearchBox } from "@/ui/SearchBox";
+import { PagedRows } from "@/ui/Section";
 import { NoWorkspace } from "../workspace/WorkspacePicker";
 import { AddMemory } from "./AddMemory";
 import { MemoryRow } from "./MemoryRow";
-
-/** How many memories the list opens with, and how many more each request adds. */
-const pageSize = 100;
 
 export function MemoryPage() {
   const workspace = useWorkspace();
@@ -26,11 +24,6 @@ function Memories({ workspace }: { workspace: string }) {
   const isEmpty = data?.found.length === 0 && !data.query;
   const done = () => setTask(undefined);
   const eraseAll = () => call(api.DELETE("/api/memories", { params: { query: { workspace } } }));
-  const add = (
-    <Button icon={Plus} onClick={() => setTask("add")}>
-      Add
-    </Button>
-  );
 
   return (
     <Page
@@ -42,7 +35,9 @@ function Memories({ workspace }: { workspace: string }) {
               Delete all
             </Button>
           )}
-          {add}
+          <Button icon={Plus} onClick={() => setTask("add")}>
+            Add
+          </Button>
         </>
       }
     >
@@ -50,9 +45,13 @@ function Memories({ workspace }: { workspace: string }) {
       {error && <ErrorState title="The memory did not load" message={error} onRetry={reload} />}
       {!data && !error && <LoadingState label="Reading the memory…" />}
       {isEmpty && (
-        <EmptyState icon={BookMarked} title="This project remembers nothing yet">
-          Say “Remember that…” or “Index docs/” in a chat, or add something here. Long reports of background jobs are
-          kept too. Agents recall what matches their task.
+        <EmptyState
+          icon={BookMarked}
+          title="This project remembers nothing yet"
+          action={<Button onClick={() => setTask("add")}>Remember a fact</Button>}
+        >
+          Say “Remember that…” or “Index docs/” in a chat. Long reports of background jobs are kept too. Agents recall
+          what matches their task.
         </EmptyState>
       )}
       {data?.query && data.found.length === 0 && (
@@ -72,22 +71,14 @@ function Memories({ workspace }: { workspace: string }) {
 }
 
 function List({ workspace, query, found }: { workspace: string; query: string; found: Memory[] }) {
-  const [shown, setShown] = useState(pageSize);
   return (
     <div className="-mt-3 flex flex-col gap-2">
       <p role="status" className="text-xs text-muted">
         {found.length === 1 ? "1 memory" : `${found.length} memories, ${query ? "best match" : "newest"} first`}
       </p>
-      <ul aria-label="Memories" className="divide-y rounded-lg border bg-card">
-        {found.slice(0, shown).map((memory) => (
-          <MemoryRow key={memory.id} workspace={workspace} memory={memory} query={query} />
-        ))}
-      </ul>
-      {found.length > shown && (
-        <Button size="sm" className="self-center" onClick={() => setShown(shown + pageSize)}>
-          Show more
-        </Button>
-      )}
+      <PagedRows aria-label="Memories" items={found}>
+        {(memory) => <MemoryRow key={memory.id} workspace={workspace} memory={memory} query={query} />}
+      </PagedRows>
     </div>
   );
 }

@@ -47,11 +47,11 @@ export function MemoryRow({ query, ...props }: Props & { query: string }) {
       >
         <Icon className="mt-0.75 text-muted" />
         <span className="flex min-w-0 flex-col gap-0.5">
-          <span className="truncate">
+          <span dir="auto" className="truncate">
             <Marked text={memory.title} query={query} />
           </span>
           {memory.text && memory.text !== memory.title && (
-            <span className="line-clamp-2 wrap-anywhere text-muted">
+            <span dir="auto" className="line-clamp-2 wrap-anywhere text-muted">
               <Marked text={memory.text} query={query} />
             </span>
           )}
@@ -62,7 +62,7 @@ export function MemoryRow({ query, ...props }: Props & { query: string }) {
       {task === "read" && <Reader {...props} onClose={done} />}
       {task === "delete" && (
         <Confirm title="Delete this memory?" action="Delete" onConfirm={erase} onClose={done}>
-          “{memory.title}” is erased from the memory for good. A chat that quotes it keeps its own copy.
+          “<bdi>{memory.title}</bdi>” is erased from the memory for good. A chat that quotes it keeps its own copy.
         </Confirm>
       )}
     </li>
@@ -80,7 +80,7 @@ function Reader({ onClose, ...props }: Props & { onClose: () => void }) {
   return (
     <Dialog
       large={isLong}
-      title={memory.title}
+      title={memory.kind === "fact" ? kinds.fact.label : memory.title}
       onClose={onClose}
       footer={
         <>
@@ -96,7 +96,10 @@ function Reader({ onClose, ...props }: Props & { onClose: () => void }) {
           {memory.kind === "report" || memory.kind === "page" ? (
             <Markdown text={shown} streaming={false} />
           ) : (
-            <pre className={`wrap-anywhere whitespace-pre-wrap ${memory.kind === "fact" ? "font-sans" : "text-xs"}`}>
+            <pre
+              dir="auto"
+              className={`wrap-anywhere whitespace-pre-wrap ${memory.kind === "fact" ? "font-sans" : "text-xs"}`}
+            >
               {shown}
             </pre>
           )}

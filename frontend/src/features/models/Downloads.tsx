@@ -1,8 +1,8 @@
 import { RotateCw, X } from "lucide-react";
 import { api, call, type Download } from "@/api";
 import { Button, IconButton, Meter, Spinner, useAction } from "@/ui";
+import { Row, Rows } from "@/ui/Section";
 import { formatBytes } from "./format";
-import { Row, Rows } from "./Section";
 import { addModel } from "./useModels";
 
 /** Those that run, failed or left a note. A model that simply arrived speaks for itself. */

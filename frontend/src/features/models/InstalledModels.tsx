@@ -3,9 +3,9 @@ import { useState } from "react";
 import { api, call, type InstalledModel, type ModelOverview, type Progress } from "@/api";
 import { formatTokens, joinFacts } from "@/transcript/format";
 import { Badge, Button, Confirm, IconButton, useAction } from "@/ui";
+import { Row, Rows, Section } from "@/ui/Section";
 import { CheckFindings, CheckProgress, isRunning, startCheck, useChecks } from "./Check";
 import { formatBytes, formatParameters } from "./format";
-import { Row, Rows, Section } from "./Section";
 import { chooseDefault } from "./useModels";
 
 export function InstalledModels({ overview }: { overview: ModelOverview }) {

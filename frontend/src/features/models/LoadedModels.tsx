@@ -1,8 +1,8 @@
 import { api, call, type InstalledModel, type LoadedModel } from "@/api";
 import { formatTokens, joinFacts } from "@/transcript/format";
 import { Badge, Button, useAction } from "@/ui";
+import { Row, Rows, Section } from "@/ui/Section";
 import { formatBytes } from "./format";
-import { Row, Rows, Section } from "./Section";
 
 export function LoadedModels({ models }: { models: InstalledModel[] }) {
   if (!models.some(({ loaded }) => loaded)) return null;

@@ -2,12 +2,13 @@ import { FolderOpen } from "lucide-react";
 import { bridge, type ModelOverview } from "@/api";
 import { joinFacts } from "@/transcript/format";
 import { Button, Callout, ErrorState, LineForm, LoadingState, Page, useAction } from "@/ui";
+import { Section } from "@/ui/Section";
+import { HostsSection } from "../hosts";
 import { Downloads, noteworthy } from "./Downloads";
 import { HostProblem } from "./HostProblem";
 import { InstalledModels } from "./InstalledModels";
 import { LoadedModels } from "./LoadedModels";
 import { Roles } from "./Roles";
-import { Section } from "./Section";
 import { Suggestions } from "./Suggestions";
 import { addModel, chooseDefault, isReady, useModels } from "./useModels";
 
@@ -33,6 +34,7 @@ export function ModelsPage() {
           <InstalledModels overview={data} />
           {data.models.length > 0 && <Roles models={data.models} />}
           <Suggestions overview={data} />
+          <HostsSection />
         </>
       )}
     </Page>

@@ -4,7 +4,7 @@ import { api, call, type InstalledModel, type ModelRole, useListing } from "@/ap
 import { useWorkspace } from "@/shell/navigation";
 import { joinFacts } from "@/transcript/format";
 import { Button, Callout, IconButton, LineForm, Select, useAction } from "@/ui";
-import { Row, Rows, Section } from "./Section";
+import { Row, Rows, Section } from "@/ui/Section";
 
 /** Which model each role such as `@review` stands for. */
 export function Roles({ models }: { models: InstalledModel[] }) {

@@ -1,8 +1,8 @@
 import { DownloadIcon } from "lucide-react";
 import type { Download, ModelOverview, ModelSuggestion } from "@/api";
 import { Badge, Button, useAction } from "@/ui";
+import { Row, Rows, Section } from "@/ui/Section";
 import { formatBytes, formatMemory } from "./format";
-import { Row, Rows, Section } from "./Section";
 import { addModel } from "./useModels";
 
 export function Suggestions({ overview: { suggestions, downloads, host } }: { overview: ModelOverview }) {

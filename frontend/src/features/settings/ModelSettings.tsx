@@ -1,9 +1,9 @@
 import type { Sampling } from "@/api";
 import { useModels } from "@/features/models";
 import type { Option } from "@/ui";
+import { Group } from "@/ui/Section";
 import { ChoiceSetting } from "./ChoiceSetting";
 import { efforts, guidances, windowOptions } from "./choices";
-import { Group } from "./Group";
 import { TextSetting } from "./TextSetting";
 import type { SettingsProps } from "./useSettings";
 
@@ -44,21 +44,21 @@ export function ModelSettings({ settings, save }: SettingsProps) {
       />
       <ChoiceSetting
         label="Context window"
-        hint="How much the model can hold at once. More takes more memory."
+        hint="A larger one holds more, and takes more memory."
         value={String(settings.context_window)}
         options={windowOptions(settings.context_window)}
         onSave={(tokens) => save({ context_window: Number(tokens) })}
       />
       <ChoiceSetting
         label="Thinking"
-        hint="Slower and more careful answers, from models that can think."
+        hint="Slower and more careful, if the model can think."
         value={settings.effort}
         options={efforts}
         onSave={(effort) => save({ effort })}
       />
       <ChoiceSetting
         label="Guided steps"
-        hint="Weak models do better when they pick each step from a list."
+        hint="A weak model picks each step from a list."
         value={settings.guidance}
         options={guidances}
         onSave={(guidance) => save({ guidance })}

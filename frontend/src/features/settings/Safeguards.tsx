@@ -1,7 +1,7 @@
 import { ShieldAlert, ShieldCheck } from "lucide-react";
 import { api, call, type Grant, useListing } from "@/api";
 import { Button, useAction } from "@/ui";
-import { Group } from "./Group";
+import { Group } from "@/ui/Section";
 
 export function SandboxState() {
   const { data, error } = useListing(() => call(api.GET("/api/engine")));

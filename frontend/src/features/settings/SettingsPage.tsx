@@ -1,11 +1,11 @@
 import { Check, Info } from "lucide-react";
 import type { Settings } from "@/api";
 import { Button, Callout, CopyButton, ErrorState, Field, LoadingState, Page, Switch, toastError } from "@/ui";
+import { Group } from "@/ui/Section";
 import { HostsSection } from "../hosts";
 import { ChoiceSetting } from "./ChoiceSetting";
 import { modes } from "./choices";
 import { placeOf } from "./files";
-import { Group } from "./Group";
 import { ModelSettings, SamplingSettings } from "./ModelSettings";
 import { SandboxState, StandingApprovals } from "./Safeguards";
 import { TextSetting } from "./TextSetting";
@@ -27,8 +27,7 @@ export function SettingsPage() {
       {settings && (
         <>
           <FileNotices settings={settings} onRetry={reload} />
-          {!settings.problem && <Controls settings={settings} save={save} />}
-          <StandingApprovals />
+          {settings.problem ? <StandingApprovals /> : <Controls settings={settings} save={save} />}
           <div className="flex items-center gap-1.5 text-xs text-muted">
             <span className="min-w-0 wrap-anywhere">
               Stored in <code className="font-mono">{settings.path}</code>
@@ -79,6 +78,17 @@ function Controls({ settings, save }: SettingsProps) {
     <>
       <ModelSettings settings={settings} save={save} />
       <HostsSection />
+      <Group title="Permissions">
+        <ChoiceSetting
+          label="Default mode"
+          hint="What a new chat may do. Each chat can change its own."
+          value={settings.mode}
+          options={modes}
+          onSave={(mode) => save({ mode })}
+        />
+        <SandboxState />
+      </Group>
+      <StandingApprovals />
       <Group title="Lead">
         <Field
           inline
@@ -93,7 +103,7 @@ function Controls({ settings, save }: SettingsProps) {
         <TextSetting
           layout="multiline"
           label="Persona"
-          hint="How the lead should speak and behave. It is sent with every message, so keep it short. Stored in SOUL.md."
+          hint="How the lead speaks and behaves. It is sent with every message, so keep it short. Stored in SOUL.md."
           placeholder="For example: Answer briefly, and say so when you are not sure."
           value={settings.persona}
           onSave={(persona) => save({ persona })}
@@ -103,16 +113,6 @@ function Controls({ settings, save }: SettingsProps) {
       <WebSettings settings={settings} save={save} />
       <SamplingSettings settings={settings} save={save} />
       <TracingSettings settings={settings} save={save} />
-      <Group title="Permissions">
-        <ChoiceSetting
-          label="Default mode"
-          hint="What a new chat may do. Each chat can change its own."
-          value={settings.mode}
-          options={modes}
-          onSave={(mode) => save({ mode })}
-        />
-        <SandboxState />
-      </Group>
     </>
   );
 }

@@ -2,12 +2,14 @@ import { type ChangeEvent, type KeyboardEvent, useState } from "react";
 import { messageOf } from "@/api";
 import { Field, Input, Textarea } from "@/ui";
 
+const widths = { stacked: "", inline: "w-60!", number: "w-24! text-right tabular-nums" };
+
 type TextSettingProps = {
   label: string;
   hint?: string;
   placeholder: string;
   value: string;
-  layout?: "inline" | "stacked" | "multiline";
+  layout?: keyof typeof widths | "multiline";
   onSave: (text: string) => Promise<unknown>;
 };
 
@@ -45,12 +47,8 @@ export function TextSetting({ label, hint, placeholder, value, layout = "stacked
     onKeyDown,
   };
   return (
-    <Field label={label} hint={hint} error={error} inline={layout === "inline"}>
-      {layout === "multiline" ? (
-        <Textarea rows={4} {...control} />
-      ) : (
-        <Input {...control} className={layout === "inline" ? "w-60!" : undefined} />
-      )}
+    <Field label={label} hint={hint} error={error} inline={layout === "inline" || layout === "number"}>
+      {layout === "multiline" ? <Textarea rows={4} {...control} /> : <Input {...control} className={widths[layout]} />}
     </Field>
   );
 }

@@ -1,6 +1,7 @@
 import { Field, Switch, toastError } from "@/ui";
+import { Group } from "@/ui/Section";
+import { SecretField } from "../tools/SecretField";
 import { ChoiceSetting } from "./ChoiceSetting";
-import { Group } from "./Group";
 import { TextSetting } from "./TextSetting";
 import type { SettingsProps } from "./useSettings";
 
@@ -17,7 +18,7 @@ function CountSetting({ settings, save, name, usual, ...text }: CountProps) {
     await save({ [name]: typed ? Number(typed) : usual });
   }
   return (
-    <TextSetting layout="inline" {...text} placeholder={`${usual}`} value={`${settings[name]}`} onSave={saveCount} />
+    <TextSetting layout="number" {...text} placeholder={`${usual}`} value={`${settings[name]}`} onSave={saveCount} />
   );
 }
 
@@ -65,7 +66,7 @@ const searchEngines = [
 const needs = {
   duckduckgo: "It needs no key.",
   searxng: "Your own server, with its JSON format turned on.",
-  ollama: "It needs a key from ollama.com in OLLAMA_API_KEY.",
+  ollama: "It needs a key from your account at ollama.com.",
 };
 
 export function WebSettings({ settings, save }: SettingsProps) {
@@ -87,6 +88,7 @@ export function WebSettings({ settings, save }: SettingsProps) {
           onSave={(searxng_url) => save({ searxng_url })}
         />
       )}
+      {settings.web_search === "ollama" && <SecretField name="OLLAMA_API_KEY" />}
     </Group>
   );
 }
@@ -96,11 +98,13 @@ export function TracingSettings({ settings, save }: SettingsProps) {
     <Group title="Tracing">
       <TextSetting
         label="OpenTelemetry endpoint"
-        hint="Empty sends nothing. Langfuse's needs LANGFUSE_PUBLIC_KEY and LANGFUSE_SECRET_KEY in the environment."
+        hint="Where traces are sent, such as your Langfuse. Empty sends nothing."
         placeholder="http://localhost:3000/api/public/otel"
         value={settings.tracing_endpoint}
         onSave={(tracing_endpoint) => save({ tracing_endpoint })}
       />
+      {settings.tracing_endpoint.includes("/api/public/otel") &&
+        ["LANGFUSE_PUBLIC_KEY", "LANGFUSE_SECRET_KEY"].map((name) => <SecretField key={name} name={name} />)}
       <Field
         inline
         label="Include text"

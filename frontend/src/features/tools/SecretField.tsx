@@ -1,4 +1,4 @@
-import { useState } from "react";
+import { type Ref, useImperativeHandle, useState } from "react";
 import { api, call, messageOf, useListing } from "@/api";
 import { Button, Input, useAction } from "@/ui";
 
@@ -8,8 +8,15 @@ const hints = {
   environment: "It is set in your shell's environment.",
 };
 
+type SecretFieldProps = {
+  name: string;
+  onSaved?: () => void;
+  /** Gives a form the means to save what was pasted along with its other fields. It then has no button of its own. */
+  saveRef?: Ref<() => Promise<void>>;
+};
+
 /** Says where a variable is set, and saves it to the keychain. Its value is never shown. */
-export function SecretField({ name, onSaved }: { name: string; onSaved?: () => void }) {
+export function SecretField({ name, onSaved, saveRef }: SecretFieldProps) {
   const params = { path: { name } };
   const { data } = useListing(() => call(api.GET("/api/secrets/{name}", { params })), {
     topics: ["servers"],
@@ -18,21 +25,22 @@ export function SecretField({ name, onSaved }: { name: string; onSaved?: () => v
   const [value, setValue] = useState("");
   const [error, setError] = useState("");
   const [forget] = useAction(() => call(api.DELETE("/api/secrets/{name}", { params })));
-  const [save, saving] = useAction(async () => {
-    try {
-      await call(api.PUT("/api/secrets/{name}", { params, body: { value } }));
-      setValue("");
-      setError("");
-      onSaved?.();
-    } catch (failure) {
-      setError(messageOf(failure));
-    }
-  });
+  async function store() {
+    if (!value) return;
+    await call(api.PUT("/api/secrets/{name}", { params, body: { value } }));
+    setValue("");
+    setError("");
+    onSaved?.();
+  }
+  const [save, saving] = useAction(() => store().catch((failure: unknown) => setError(messageOf(failure))));
+  useImperativeHandle(saveRef, () => store);
 
   return (
     <div className="flex flex-col gap-1">
       <div className="flex items-center gap-2">
-        <code className="text-xs">{name}</code>
+        <code title={name} className="max-w-1/2 truncate text-xs">
+          {name}
+        </code>
         {data && data.source !== "environment" && (
           <>
             <Input
@@ -44,14 +52,16 @@ export function SecretField({ name, onSaved }: { name: string; onSaved?: () => v
               value={value}
               onChange={(event) => setValue(event.target.value)}
               onKeyDown={(event) => {
-                if (event.key !== "Enter") return;
+                if (event.key !== "Enter" || saveRef) return;
                 event.preventDefault();
-                if (value) save();
+                save();
               }}
             />
-            <Button busy={saving} disabled={!value} onClick={save}>
-              Save
-            </Button>
+            {!saveRef && (
+              <Button busy={saving} disabled={!value} onClick={save}>
+                Save
+              </Button>
+            )}
             {data.source === "keychain" && <Button onClick={forget}>Forget</Button>}
           </>
         )}

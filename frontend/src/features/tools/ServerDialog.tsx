@@ -1,6 +1,8 @@
 import { useId, useState } from "react";
 import { api, call, type ListedServer, messageOf } from "@/api";
-import { Button, Callout, Dialog, Field, Input, Select, Switch, Textarea, useAction } from "@/ui";
+import { Button, Dialog, Field, Input, Select, Switch, Textarea, useAction } from "@/ui";
+import { Refusal } from "@/ui/Refusal";
+import { Disclosure } from "../agents/controls";
 import { type Form, formOf, textOf } from "./form";
 
 const transports = [
@@ -82,7 +84,7 @@ export function ServerDialog({ server, workspace, onClose }: Props) {
           save();
         }}
       >
-        {error && <Callout>{error}</Callout>}
+        <Refusal reason={error} />
         {pasting ? (
           <Field label="JSON, as the server's instructions give it" hint={secretsHint}>
             <Textarea
@@ -126,6 +128,24 @@ export function ServerDialog({ server, workspace, onClose }: Props) {
                 {...bind("pairs")}
               />
             </Field>
+            <Disclosure label={isProgram ? "Folder, time limit, tools" : "Time limit, tools"}>
+              <div className="grid grid-cols-2 gap-3">
+                {isProgram && (
+                  <Field label="Folder">
+                    <Input placeholder="The project's" {...bind("cwd")} />
+                  </Field>
+                )}
+                <Field label="Seconds for a call">
+                  <Input inputMode="numeric" placeholder="Default" {...bind("timeout")} />
+                </Field>
+              </div>
+              <Field label="Only these tools" hint="Names, with commas between them.">
+                <Input placeholder={server?.entry.tools?.length === 0 ? "None" : "All"} {...bind("tools")} />
+              </Field>
+              <Field label="Never these tools">
+                <Input placeholder="None" {...bind("disabledTools")} />
+              </Field>
+            </Disclosure>
           </>
         )}
         {!server && workspace && (

@@ -1,10 +1,10 @@
 import { Plug, Plus } from "lucide-react";
 import { useState } from "react";
 import { api, call, type ListedServer, type ReadyServer, useListing } from "@/api";
-import { Row, Rows, Section } from "@/features/models/Section";
 import { useReloadOnFocus } from "@/features/settings/files";
 import { useWorkspace } from "@/shell/navigation";
 import { Button, Callout, EmptyState, ErrorState, LoadingState, Page, useAction } from "@/ui";
+import { Row, Rows, Section } from "@/ui/Section";
 import { ServerDialog } from "./ServerDialog";
 import { ServerRow } from "./ServerRow";
 

@@ -11,8 +11,10 @@ test.each<Entry>([
     args: ["", `it's "so"`, "--a=b c"],
     env: { A: "b=c" },
     cwd: "sub",
+    tools: ["log", "diff"],
+    disabledTools: ["commit"],
   },
-  { type: "sse", url: "https://example.com/sse", headers: { Authorization: "Bearer a:b" }, timeout: 5 },
+  { type: "sse", url: "https://example.com/sse", headers: { Authorization: "Bearer a:b" }, timeout: 5, tools: [] },
 ])("an entry comes through the form unchanged", (entry) => {
   expect(entryOf(textOf(formOf("x", entry), entry))).toEqual(entry);
 });
@@ -30,4 +32,5 @@ test("variables can be pasted from a shell", () => {
 test("what cannot be read is named", () => {
   expect(() => textOf({ ...formOf("x"), target: 'npx "a' })).toThrow("not closed");
   expect(() => textOf({ ...formOf("x"), target: "npx", pairs: "A=1\nB" })).toThrow("line 2");
+  expect(() => textOf({ ...formOf("x"), target: "npx", timeout: "1 min" })).toThrow("number of seconds");
 });

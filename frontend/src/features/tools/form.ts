@@ -1,7 +1,10 @@
 import type { Entry } from "@/api";
 
 /** An entry as the form holds it. `target` is a command line or an address, and `pairs` its variables or headers. */
-export type Form = { name: string; type: NonNullable<Entry["type"]>; target: string; pairs: string };
+export type Form = { type: NonNullable<Entry["type"]> } & Record<
+  "name" | "target" | "pairs" | "cwd" | "timeout" | "tools" | "disabledTools",
+  string
+>;
 
 export function formOf(name = "", entry: Entry = {}): Form {
   const type = entry.type ?? "stdio";
@@ -9,19 +12,42 @@ export function formOf(name = "", entry: Entry = {}): Form {
   const pairs = Object.entries({ ...entry.env, ...entry.headers }).map((pair) =>
     pair.join(type === "stdio" ? "=" : ": "),
   );
-  return { name, type, target: entry.url ?? words.map(quote).join(" "), pairs: pairs.join("\n") };
+  return {
+    name,
+    type,
+    target: entry.url ?? words.map(quote).join(" "),
+    pairs: pairs.join("\n"),
+    cwd: entry.cwd ?? "",
+    timeout: String(entry.timeout ?? ""),
+    tools: entry.tools?.join(", ") ?? "",
+    disabledTools: entry.disabledTools?.join(", ") ?? "",
+  };
 }
 
-/** The form as mcp.json has it. What the form does not show is kept from `before`. Throws a sentence for the user. */
-export function textOf({ name, type, target, pairs }: Form, before: Entry = {}): string {
+/** The form as mcp.json has it. Throws a sentence for the user. */
+export function textOf(form: Form, before: Entry = {}): string {
+  const { name, type, target, pairs, cwd, timeout } = form;
   if (!name.trim()) throw new Error("Give the server a name.");
   if (!target.trim()) throw new Error(type === "stdio" ? "Type the command that starts it." : "Type its address.");
-  const { command: _command, args: _args, env: _env, url: _url, headers: _headers, ...kept } = before;
+  if (!/^\d*$/.test(timeout.trim()) || Number(timeout) > longestCall)
+    throw new Error(`Give the time for a call as a whole number of seconds, up to ${longestCall}.`);
   const [command, ...args] = type === "stdio" ? split(target) : [];
-  const entry =
-    type === "stdio" ? { command, args, env: read(pairs, "=") } : { url: target.trim(), headers: read(pairs, ":") };
-  return JSON.stringify({ mcpServers: { [name.trim()]: { ...kept, type, ...entry } } });
+  const entry: Entry = {
+    type,
+    ...(type === "stdio"
+      ? { command, args, env: read(pairs, "="), cwd: cwd.trim() || undefined }
+      : { url: target.trim(), headers: read(pairs, ":") }),
+    timeout: Number(timeout) || undefined,
+    // An empty list offers no tool, and must not become no list, which offers all.
+    tools: namesIn(form.tools) ?? (before.tools?.length === 0 ? [] : undefined),
+    disabledTools: namesIn(form.disabledTools),
+  };
+  return JSON.stringify({ mcpServers: { [name.trim()]: entry } });
 }
+
+const longestCall = 3600;
+
+const namesIn = (text: string) => text.match(/[^\s,]+/g) ?? undefined;
 
 function quote(word: string): string {
   return /^[^\s"']+$/.test(word) ? word : `"${word.replaceAll('"', `"'"'"`)}"`;

@@ -1,12 +1,10 @@
 import clsx from "clsx";
 import { Download } from "lucide-react";
-import { useState } from "react";
 import { type AuditEntry, api, call, useListing } from "@/api";
 import { saveText } from "@/api/desktop";
 import { joinFacts } from "@/transcript/format";
-import { Button, useAction } from "@/ui";
-
-const pageSize = 200;
+import { Button, Callout, useAction } from "@/ui";
+import { PagedRows, Section } from "@/ui/Section";
 
 const decided = {
   once: "you allowed it once",
@@ -17,34 +15,24 @@ const decided = {
 
 /** Every call of a chat and of all its subagents, with what the user decided. */
 export function Audit({ chat }: { chat: string }) {
-  const { data: entries = [] } = useListing(
+  const { data: entries = [], error } = useListing(
     () => call(api.GET("/api/chats/{chat}/audit", { params: { path: { chat } } })),
     { topics: ["chats"], key: chat },
   );
-  const [shown, setShown] = useState(pageSize);
   const [save, saving] = useAction(() =>
     saveText(`audit-${chat}.jsonl`, entries.map((entry) => `${JSON.stringify(entry)}\n`).join("")),
   );
+  if (error) return <Callout>The calls of this chat cannot be listed. {error}</Callout>;
   if (entries.length === 0) return null;
+  const exporting = (
+    <Button size="sm" icon={Download} busy={saving} onClick={save} className="text-ink">
+      Export as JSON Lines
+    </Button>
+  );
   return (
-    <section aria-label="Audit" className="flex flex-col gap-2">
-      <div className="flex items-center justify-between">
-        <h2 className="font-semibold">Calls and decisions</h2>
-        <Button size="sm" icon={Download} busy={saving} onClick={save}>
-          Export as JSON Lines
-        </Button>
-      </div>
-      <ol className="divide-y rounded-lg border bg-card">
-        {entries.slice(0, shown).map((entry, index) => (
-          <Row key={`${entry.at}${index}`} entry={entry} />
-        ))}
-      </ol>
-      {entries.length > shown && (
-        <Button size="sm" className="self-center" onClick={() => setShown(shown + pageSize)}>
-          Show more
-        </Button>
-      )}
-    </section>
+    <Section title="Calls and decisions" aside={exporting}>
+      <PagedRows items={entries}>{(entry, index) => <Row key={`${entry.at}${index}`} entry={entry} />}</PagedRows>
+    </Section>
   );
 }
 

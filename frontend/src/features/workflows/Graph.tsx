@@ -4,6 +4,8 @@ import { directDependencies, type Node, rowsOf } from "./layout";
 
 const box = { width: 156, height: 46 };
 const gap = { x: 14, y: 26 };
+/** How far the boxes shrink in a narrow column, before it scrolls. */
+const leastScale = 0.56;
 
 /** Steps in rows from top to bottom, with a line to each from those that it waits for. */
 export function Graph<Step extends Node>({ steps, children }: { steps: Step[]; children: (step: Step) => ReactNode }) {
@@ -26,15 +28,21 @@ export function Graph<Step extends Node>({ steps, children }: { steps: Step[]; c
         return `M${x1} ${y1} C${x1} ${y1 + gap.y / 2} ${x2} ${to.top - gap.y / 2} ${x2} ${to.top}`;
       }),
   );
+  const share = (pixels: number) => `${(100 * pixels) / width}%`;
   return (
-    <Scrollable className="p-3">
-      <div className="relative mx-auto" style={{ width, height }}>
-        <svg aria-hidden className="absolute overflow-visible" style={{ width, height }}>
-          <path d={edges.join(" ")} className="fill-none stroke-muted/60" strokeWidth={1} />
+    <Scrollable data-wide className="shrink-0 py-3">
+      <div className="relative mx-auto" style={{ maxWidth: width, minWidth: width * leastScale, height }}>
+        <svg aria-hidden viewBox={`0 0 ${width} ${height}`} preserveAspectRatio="none" className="absolute size-full">
+          <path d={edges.join(" ")} className="fill-none stroke-muted/60" vectorEffect="non-scaling-stroke" />
         </svg>
         <ol aria-label="Steps">
           {placed.map(({ step, left, top }, index) => (
-            <li key={index} aria-label={step.id} className="absolute flex" style={{ ...box, left, top }}>
+            <li
+              key={index}
+              aria-label={step.id}
+              className="absolute flex"
+              style={{ left: share(left), width: share(box.width), top, height: box.height }}
+            >
               {children(step)}
             </li>
           ))}
@@ -47,7 +55,9 @@ export function Graph<Step extends Node>({ steps, children }: { steps: Step[]; c
 export function StepLabel({ id, detail }: { id: string; detail: string }) {
   return (
     <span className="flex min-w-0 flex-1 flex-col text-left">
-      <span className="truncate text-sm font-medium">{id}</span>
+      <span title={id} className="truncate text-sm font-medium">
+        {id}
+      </span>
       <span title={detail} className="truncate text-xs text-muted">
         {detail}
       </span>

@@ -32,12 +32,16 @@ export function RunForm({ workspace, workflow, unsaved }: RunFormProps) {
         start();
       }}
     >
-      {description && <p className="wrap-anywhere text-muted">{description}</p>}
+      {description && (
+        <p dir="auto" className="wrap-anywhere text-muted">
+          {description}
+        </p>
+      )}
       {inputs.map((input) => (
         <Field key={input.name} label={input.name} hint={input.description}>
           <Input
             required={input.required && !input.default}
-            placeholder={input.default}
+            placeholder={input.default || (input.required ? undefined : "Optional")}
             value={values[input.name] ?? ""}
             onChange={({ target }) => setValues({ ...values, [input.name]: target.value })}
           />

@@ -1,19 +1,11 @@
+import clsx from "clsx";
 import { ChevronDown, Hand, Trash2 } from "lucide-react";
-import { useRef, useState } from "react";
+import { useState } from "react";
 import { api, call, useListing, type Workflow } from "@/api";
-import {
-  Badge,
-  Button,
-  CodeEditor,
-  Confirm,
-  IconButton,
-  Menu,
-  MenuItem,
-  PageHeader,
-  useAction,
-  useShortcut,
-} from "@/ui";
-import type { CodeEditorHandle } from "@/ui/CodeEditor";
+import { Button, Confirm, IconButton, Menu, MenuItem, toast, useAction, useShortcut } from "@/ui";
+import { ViewButton } from "../agents/controls";
+import { fileName, shortPath } from "../agents/entries";
+import { Source } from "../agents/Source";
 import { Graph, StepLabel } from "./Graph";
 import { RunForm } from "./RunForm";
 import { RunView } from "./RunView";
@@ -29,8 +21,9 @@ export function WorkflowEditor({ workspace, saved }: { workspace: string; saved:
     query: text,
   }).data;
   const { flaws, steps } = draft || !saved.source ? (checked ?? saved) : saved;
-  const editor = useRef<CodeEditorHandle>(null);
   const [deleting, setDeleting] = useState(false);
+  // A narrow window has room for one half at a time.
+  const [half, setHalf] = useState(draft || !saved.source || saved.flaws.length > 0 ? "Source" : "Steps");
   const own = saved.source === "project" || saved.source === "home";
 
   const [save, saving] = useAction(async (source?: "project" | "home") => {
@@ -38,6 +31,7 @@ export function WorkflowEditor({ workspace, saved }: { workspace: string; saved:
     const path = await call(api.PUT("/api/workflows", { body: { workspace, text, ...where } }));
     setDraft(key);
     useWorkbench.setState({ selected: path });
+    toast(`Saved ${fileName(path)}.`);
   });
   useShortcut("Mod+S", own && draft ? () => save() : undefined);
 
@@ -48,9 +42,19 @@ export function WorkflowEditor({ workspace, saved }: { workspace: string; saved:
 
   return (
     <div className="flex min-w-0 flex-1 flex-col">
-      <PageHeader title={saved.name}>
-        {saved.source && <Badge>{saved.source === "home" ? "yours" : saved.source}</Badge>}
+      <header className="flex h-[46px] shrink-0 items-center gap-2 border-b px-4">
+        <h2 dir="auto" className="truncate font-semibold">
+          {saved.name}
+        </h2>
+        <span title={saved.path} className="min-w-0 flex-1 truncate font-mono text-xs text-muted">
+          {saved.path ? shortPath(saved.path, workspace) : saved.source && "built in"}
+        </span>
         {own && <IconButton icon={Trash2} label="Delete" onClick={() => setDeleting(true)} />}
+        {["Steps", "Source"].map((option) => (
+          <ViewButton key={option} aria-pressed={half === option} onClick={() => setHalf(option)} className="xl:hidden">
+            {option}
+          </ViewButton>
+        ))}
         {draft && <Button onClick={() => setDraft(key)}>Revert</Button>}
         {own ? (
           <Button variant="primary" disabled={!draft} busy={saving} onClick={() => save()}>
@@ -58,48 +62,37 @@ export function WorkflowEditor({ workspace, saved }: { workspace: string; saved:
           </Button>
         ) : (
           <Menu
+            align="end"
             trigger={
-              <Button busy={saving}>
+              <Button variant={draft || !saved.source ? "primary" : "secondary"} busy={saving}>
                 {saved.source ? "Save a copy" : "Save"}
                 <ChevronDown />
               </Button>
             }
           >
-            {workspace && <MenuItem onSelect={() => save("project")}>In this project</MenuItem>}
+            {workspace && <MenuItem onSelect={() => save("project")}>For this project</MenuItem>}
             <MenuItem onSelect={() => save("home")}>For all my projects</MenuItem>
           </Menu>
         )}
-      </PageHeader>
-      <div className="flex min-h-0 flex-1 max-xl:flex-col max-xl:overflow-y-auto">
-        <div className="flex min-w-0 flex-1 flex-col max-xl:order-2 max-xl:border-t xl:border-r">
-          <CodeEditor
-            ref={editor}
+      </header>
+      <div className="flex min-h-0 flex-1">
+        <div className={clsx("flex min-w-0 flex-1 flex-col xl:border-r", half !== "Source" && "max-xl:hidden")}>
+          <Source
             label="The workflow's YAML"
             language="yaml"
-            numbered
             value={text}
-            flawedLines={flaws.map(({ line }) => line)}
+            flaws={flaws}
             onChange={(next) =>
               setDraft(key, next === saved.text ? undefined : { text: next, was: draft?.was ?? saved.text })
             }
-            className="min-h-0 flex-1"
           />
-          <ul aria-label="Flaws" aria-live="polite" className="max-h-40 shrink-0 overflow-y-auto border-t empty:hidden">
-            {flaws.map(({ line, reason }) => (
-              <li key={`${line}${reason}`}>
-                <button
-                  type="button"
-                  onClick={() => editor.current?.goToLine(line)}
-                  className="w-full px-4 py-1.5 text-left wrap-anywhere text-bad -outline-offset-2 hover:bg-fill"
-                >
-                  {line > 0 && `Line ${line}: `}
-                  {reason}
-                </button>
-              </li>
-            ))}
-          </ul>
         </div>
-        <div className="flex shrink-0 flex-col gap-3 p-4 xl:w-105 xl:overflow-y-auto">
+        <div
+          className={clsx(
+            "flex min-w-0 flex-col gap-3 overflow-y-auto p-4 max-xl:flex-1 xl:w-105 xl:bg-sidebar",
+            half !== "Steps" && "max-xl:hidden",
+          )}
+        >
           <RunForm workspace={workspace} workflow={saved} unsaved={Boolean(draft) || !saved.source} />
           {chatId && !draft ? (
             <RunView key={chatId} chatId={chatId} workflow={key} />

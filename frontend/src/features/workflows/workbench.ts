@@ -1,14 +1,17 @@
 import { create } from "zustand";
+import { persist } from "zustand/middleware";
 import type { Workflow } from "@/api";
 import { openPage } from "@/shell/navigation";
 
 /** `was` is the file's text when the edit began. */
 export type Draft = { text: string; was: string };
 
-/** What the page holds for each workflow. It outlives the page, so leaving loses no edit and no run. */
+/** What the page holds for each workflow. It outlives the page, and the edits outlive the window. */
 type Workbench = { selected?: string; drafts: Record<string, Draft>; chats: Record<string, string> };
 
-export const useWorkbench = create<Workbench>(() => ({ drafts: {}, chats: {} }));
+export const useWorkbench = create<Workbench>()(
+  persist(() => ({ drafts: {}, chats: {} }), { name: "drover.workflows", partialize: ({ drafts }) => ({ drafts }) }),
+);
 
 export const keyOf = ({ path, source, name }: Workflow) => path ?? `${source}:${name}`;
 
@@ -48,6 +51,8 @@ steps:
     subagent: implementer
     depends_on: [find]
     gate: human
-    prompt: Fix this, using {{steps.find.output}}. {{inputs.problem}}
+    prompt: |
+      Fix this. {{inputs.problem}}
+      What was found: {{steps.find.output}}
 `,
 };
