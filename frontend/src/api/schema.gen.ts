@@ -85,7 +85,7 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** Switch a subagent on or off, or change its models, without touching its file */
+        /** Switch a subagent on or off, or change its models, tools or turn limit, without touching its file */
         patch: operations["patch-agents-override"];
         trace?: never;
     };
@@ -1286,6 +1286,41 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/store/check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Read the whole store, rescue it if it is damaged, and list the damaged ones */
+        post: operations["post-store-check"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/store/damage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the damaged stores that were kept aside */
+        get: operations["get-store-damage"];
+        put?: never;
+        post?: never;
+        /** Dismiss the reports of damage, and keep the files */
+        delete: operations["delete-store-damage"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/usage": {
         parameters: {
             query?: never;
@@ -1774,6 +1809,12 @@ export interface components {
             name: string;
             /** Format: int64 */
             tokens: number;
+        };
+        Damage: {
+            folder: string;
+            message: string;
+            /** @description Nobody has dismissed it yet. */
+            unread: boolean;
         };
         Destination: {
             /** @enum {string} */
@@ -2485,9 +2526,18 @@ export interface components {
         OverrideChange: {
             advisor?: string;
             enabled?: boolean;
+            /**
+             * Format: int64
+             * @description 0 removes it.
+             */
+            max_turns?: number;
             model?: string;
             name: string;
+            /** @description Gives the agent its own list of tools again. */
+            own_tools?: boolean;
             prewalk?: string;
+            /** @description Replaces the agent's own list. An empty one allows no tool. */
+            tools?: string[];
             workspace?: string;
         };
         PlannedStep: {
@@ -3149,6 +3199,7 @@ export type Choice = components['schemas']['Choice'];
 export type Command = components['schemas']['Command'];
 export type CommandOutput = components['schemas']['CommandOutput'];
 export type ContextShare = components['schemas']['ContextShare'];
+export type Damage = components['schemas']['Damage'];
 export type Destination = components['schemas']['Destination'];
 export type Download = components['schemas']['Download'];
 export type Draft = components['schemas']['Draft'];
@@ -6380,6 +6431,91 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Skills"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "post-store-check": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Damage"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-store-damage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Damage"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-store-damage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
