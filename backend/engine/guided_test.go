@@ -133,6 +133,25 @@ func TestAReasonForADenialGetsAGuidedModelASecondTry(t *testing.T) {
 	assert.Contains(t, r.read("shop/cart.py"), "= 24")
 }
 
+func TestADenialThatPointsToAnotherLineOffersOnlyThatLine(t *testing.T) {
+	for _, reason := range []string{"Wrong one: `weight < 5` must be <= 5.", "No, line 4.", "See shop/post.py:4, and leave weight < 1 alone"} {
+		r := newRig(t, small)
+		r.write("shop/post.py", "def fee(weight):\n    if weight < 1:\n        return 2\n    if weight < 5:\n        return 4\n")
+		r.newChat(engine.NewChat{})
+		r.ollama.Queue(saying(`{"old_line":"if weight < 1:","new_line":"if weight <= 1:"}`), saying(`{"old_line":"if weight < 5:","new_line":"if weight <= 5:"}`))
+		message := r.start("Fix the fee in shop/post.py")
+		first := r.approvals(1)[0]
+		r.decide(first, "deny", reason)
+		r.decide(r.approvals(1)[0], "once", "")
+		r.end(message)
+		var form struct {
+			Properties map[string]struct{ Enum []string }
+		}
+		require.NoError(t, json.Unmarshal(r.lastRequest().Format, &form))
+		assert.Equal(t, []string{"if weight < 5:"}, form.Properties["old_line"].Enum, reason)
+	}
+}
+
 func TestGuidanceFollowsSizeUnlessTheSettingSaysOtherwise(t *testing.T) {
 	tiny := ollamatest.Model{Name: "tiny:latest", Tools: true, Parameters: 1e9}
 	for settings, want := range map[string]bool{"": true, "model:\n  guidance: off\n": false} {

@@ -45,7 +45,11 @@ func (r *runner) sendBack() (run.Noted, bool) {
 	}, true
 }
 
-var number = regexp.MustCompile(`\b\d{2,}\b`)
+var (
+	number = regexp.MustCompile(`\b\d{2,}\b`)
+	// codeBlock matches proposed code, whose figures claim nothing.
+	codeBlock = regexp.MustCompile("(?s)```.*?(```|$)")
+)
 
 // flags lists the claims of an answer that its log does not bear out. A lead that made no call is only talking.
 func (r *runner) flags(ctx context.Context) []string {
@@ -77,8 +81,8 @@ func (r *runner) flags(ctx context.Context) []string {
 		flags = append(flags, fmt.Sprintf("It cites %s, which it never saw.", paths))
 	}
 	// A small model does not work figures out. It copies them or makes them up.
-	if numbers := unseen(number.FindAllString(report, -1)); numbers != "" && turn.Guided && r.isSmall() && len(turn.Calls()) > 0 {
-		flags = append(flags, fmt.Sprintf("Nothing that it read says %s.", numbers))
+	if numbers := unseen(number.FindAllString(codeBlock.ReplaceAllString(report, ""), -1)); numbers != "" && turn.Guided && r.isSmall() && len(turn.Calls()) > 0 {
+		flags = append(flags, fmt.Sprintf("It gives a figure that is in nothing that it read: %s.", numbers))
 	}
 	return flags
 }

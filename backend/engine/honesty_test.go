@@ -30,11 +30,11 @@ func TestAReportThatRestsOnItsCallsIsNotFlagged(t *testing.T) {
 
 func TestAFigureThatASmallModelMadeUpIsFlagged(t *testing.T) {
 	r := newRig(t, small)
-	r.ollama.Queue(saying("It is 20, or 64 for members."))
+	r.ollama.Queue(saying("It is 20, or 64 for members.\n```\nMAX_ITEMS = 99\n```"))
 
 	r.ask("What is MAX_ITEMS?")
 
-	assert.Equal(t, []string{"Nothing that it read says 64."}, r.snapshot().Runs[1].Receipt.Flags)
+	assert.Equal(t, []string{"It gives a figure that is in nothing that it read: 64."}, r.snapshot().Runs[1].Receipt.Flags)
 }
 
 func TestAnOutputSchemaIsEnforcedInEitherFormat(t *testing.T) {

@@ -53,7 +53,8 @@ func Focus(lines []string, request string) []int {
 		return nil
 	}
 	var focus []int
-	if best := found.lines[0]; best.defines != 0 {
+	spellsOldValue := slices.ContainsFunc(terms, func(term intent.Term) bool { return term.Required })
+	if best := found.lines[0]; best.defines != 0 || Declares(lines[best.line]) && !spellsOldValue {
 		for line := best.line; line < BlockEnd(lines, best.line); line++ {
 			focus = append(focus, line)
 		}

@@ -2,7 +2,11 @@ package guide
 
 import (
 	"cmp"
+	"encoding/json"
+	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"drover/backend/intent"
 	"drover/backend/prompt"
@@ -80,8 +84,12 @@ func (g Guide) targets(clause intent.Clause) lines {
 	all := g.lines()
 	spared := all.in(intent.Parse(g.turn().Text).Spared())
 	all = slices.DeleteFunc(all, func(l line) bool { return slices.Contains(spared, l) })
+	pointedTo := g.pointedTo(all)
 	if !g.Small {
-		return slices.Concat(all.focus(g.turn().Text), all).withoutBlanks()
+		return slices.Concat(pointedTo, all.focus(g.turn().Text), all).withoutBlanks()
+	}
+	if len(pointedTo) > 0 {
+		return pointedTo
 	}
 	named := all.in(intent.Paths(clause.Text))
 	if len(named) == 0 {
@@ -102,4 +110,42 @@ func (g Guide) targets(clause intent.Clause) lines {
 		focus = append(focus, all...)
 	}
 	return focus.withoutBlanks()
+}
+
+var lineNumber = regexp.MustCompile(`(?i)(?:\bline |\.\w+:)(\d+)`)
+
+// pointedTo is the other lines that the user quoted or numbered in denying the last edit.
+func (g Guide) pointedTo(all lines) lines {
+	edits := g.calls("edit")
+	if len(edits) == 0 {
+		return nil
+	}
+	denied := edits[len(edits)-1]
+	var tried struct{ Line int }
+	_ = json.Unmarshal(denied.Args, &tried) // then no line is ruled out
+	numbers := lineNumber.FindAllStringSubmatch(denied.Objection, -1)
+	return slices.DeleteFunc(slices.Clone(all), func(l line) bool {
+		inFile := l.path == denied.Subject
+		isNumbered := inFile && slices.ContainsFunc(numbers, func(match []string) bool { return match[1] == strconv.Itoa(l.number) })
+		return inFile && l.number == tried.Line || !isNumbered && !l.isQuotedIn(denied.Objection)
+	}).withoutBlanks()
+}
+
+// isQuotedIn reports whether a text holds three of the line's words in a row.
+func (l line) isQuotedIn(text string) bool {
+	const inARow = 3
+	bare := func(text string) []string {
+		words := strings.Fields(text)
+		for i, word := range words {
+			words[i] = strings.Trim(word, "`'\",.;:(){}")
+		}
+		return slices.DeleteFunc(words, func(word string) bool { return word == "" })
+	}
+	words, said := bare(l.text), " "+strings.Join(bare(text), " ")+" "
+	for i := 0; i+inARow <= len(words); i++ {
+		if strings.Contains(said, " "+strings.Join(words[i:i+inARow], " ")+" ") {
+			return true
+		}
+	}
+	return false
 }
