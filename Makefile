@@ -3,13 +3,14 @@
 SHELL := bash
 .SHELLFLAGS := -euo pipefail -c
 .NOTPARALLEL:
-SETUPS := setup-build setup-run setup-test setup-lint setup-package setup-icons
-.PHONY: run build install uninstall package icons test test-go test-api test-frontend test-browser test-window lint bench $(SETUPS)
+SETUPS := setup-build setup-run setup-test setup-lint setup-package setup-icons setup-bench
+.PHONY: run build install uninstall package icons test test-go test-api test-frontend test-browser test-window lint \
+	bench bench-priced bench-app bench-engine bench-tasks $(SETUPS)
 
 # Programs that the set-up had to fetch live here, outside the checkout.
 export DROVER_TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/drover/tools
 USER_PATH := $(PATH)
-export PATH := $(DROVER_TOOLS)/go/bin:$(DROVER_TOOLS)/node/bin:$(DROVER_TOOLS)/lint/bin:$(DROVER_TOOLS)/gopls/bin:$(DROVER_TOOLS)/package/bin:$(PATH)
+export PATH := $(DROVER_TOOLS)/go/bin:$(DROVER_TOOLS)/node/bin:$(DROVER_TOOLS)/lint/bin:$(DROVER_TOOLS)/gopls/bin:$(DROVER_TOOLS)/package/bin:$(PATH):$(DROVER_TOOLS)
 export CC := $(CC)
 export CXX := $(CXX)
 export CGO_ENABLED := 1
@@ -79,16 +80,25 @@ lint: setup-lint
 	golangci-lint run
 	CGO_ENABLED=0 GOOS=windows go vet -trimpath -tags desktop,production ./...
 	CGO_ENABLED=0 GOOS=darwin go vet ./...
-	shellcheck build/*.sh .ci/run
+	shellcheck build/*.sh bench/*/*.sh .ci/run
 	cd frontend && npm run lint && npm run typecheck
 
-# With ARGS, only the benchmarks on a real model are run.
-bench: setup-test $(PAGE)
-ifeq ($(ARGS),)
-	$(TEST_ENV) go run ./bench/app
-	$(TEST_ENV) bash bench/priced/run.sh
-endif
-	$(TEST_ENV) go run ./bench $(ARGS)
+# ARGS are one benchmark's own, so with them this runs only the tasks on a real model.
+bench: $(if $(ARGS),,bench-priced bench-app bench-engine) bench-tasks
+
+bench-priced: setup-bench
+	bench/priced/run.sh $(ARGS)
+
+bench-app: setup-test $(PAGE)
+	go run ./bench/app $(ARGS)
+
+bench-engine: setup-test
+	go test -run '^$$' -bench . ./backend/...
+
+BESIDE_RIVALS := -suites parcel -contenders drover,pi,deepagents -limit 75s
+bench-tasks: setup-bench
+	bench/rivals/install.sh "$(DROVER_TOOLS)/rivals" pi deepagents
+	$(TEST_ENV) go run ./bench -rivals "$(DROVER_TOOLS)/rivals" $(or $(ARGS),$(BESIDE_RIVALS))
 
 $(SETUPS): setup-%:
 	@bash build/setup.sh $*

@@ -2,7 +2,7 @@
 # Installs what a goal needs and this machine lacks, and says what it installs. The Makefile calls it, with
 # DROVER_TOOLS set and that folder's programs on the PATH.
 #
-#   setup.sh build|run|test|lint|package|icons
+#   setup.sh build|run|test|lint|bench|package|icons
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -66,7 +66,7 @@ micromamba() {
   local program
   program=$(type -P micromamba) || program=$tools/micromamba
   if [[ ! -x $program ]]; then
-    say "Installing micromamba, which fetches it, into $tools"
+    say "Installing micromamba, which fetches packages of conda-forge, into $tools"
     mkdir -p "$tools"
     if ! { system_packages curl ca-certificates && fetch "$micromamba_releases/micromamba-$(micromamba_platform)" "$program.part"; }; then
       say "micromamba could not be downloaded. See https://mamba.readthedocs.io for other ways to install it."
@@ -189,6 +189,13 @@ building() {
   frontend_packages
 }
 
+testing() {
+  building bubblewrap git chromium xvfb xdotool cargo python3-venv "$@"
+  tests_ollama
+  tests_mcp_servers
+  tests_peers
+}
+
 case ${1:-} in
   build) building ;;
   run)
@@ -196,11 +203,10 @@ case ${1:-} in
     system_packages bubblewrap || say "Without bubblewrap there is no sandbox, so Drover asks before every command."
     users_ollama
     ;;
-  test)
-    building bubblewrap git chromium xvfb xdotool cargo python3-venv
-    tests_ollama
-    tests_mcp_servers
-    tests_peers
+  test) testing ;;
+  bench)
+    testing curl
+    micromamba --version >/dev/null # the rivals are installed with it
     ;;
   lint)
     building shellcheck
@@ -211,5 +217,5 @@ case ${1:-} in
     packagers
     ;;
   icons) system_packages librsvg2-bin ;;
-  *) fail "Usage: setup.sh build|run|test|lint|package|icons" ;;
+  *) fail "Usage: setup.sh build|run|test|lint|bench|package|icons" ;;
 esac
