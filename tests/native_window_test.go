@@ -10,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"drover/backend/llm/ollamatest"
 )
 
 // becomes waits for an expression to have a value.
@@ -35,7 +37,7 @@ func TestWindowRunsAShortcutOnceAndAMenuItemByKeyboard(t *testing.T) {
 		{"ctrl+k", "palette"}, {"ctrl+shift+o", "new-chat"}, {"ctrl+o", "open-folder"}, {"ctrl+shift+n", "new-incognito-chat"},
 		{"ctrl+shift+f", "search-chats"}, {"ctrl+backslash", "toggle-activity"}, {"ctrl+slash", "shortcuts"},
 		{"ctrl+comma", "page:settings"}, {"ctrl+1", "page:chats"}, {"ctrl+8", "page:usage"},
-		{"ctrl+a", "key a"}, {"F10 Down Down Down Return", "new-agent"},
+		{"ctrl+a", "key a"}, {"F10 Down Down Down Down Return", "new-agent"},
 	} {
 		require.NoError(t, w.xdotool(append([]string{"key"}, strings.Fields(press[0])...)...))
 		want = append(want, press[1])
@@ -56,7 +58,7 @@ func TestWindowOpensAtTheSizeItWasClosedAt(t *testing.T) {
 }
 
 func TestWindowOpensTheFolderOfASecondLaunchAndOpensAgainAfterACrash(t *testing.T) {
-	const folder = `it's "other" \ 日本`
+	const folder = `it's "other" ${日本}`
 	u := newUser(t)
 	u.write(folder+"/notes.txt", "")
 	w := u.openWindow()
@@ -71,6 +73,33 @@ func TestWindowOpensTheFolderOfASecondLaunchAndOpensAgainAfterACrash(t *testing.
 	require.NoError(t, syscall.Kill(-w.Process.Pid, syscall.SIGKILL))
 	w.wait()
 	u.openWindow()
+}
+
+func TestWindowAsksBeforeItClosesOnARunningJob(t *testing.T) {
+	u := newUser(t)
+	w := u.openWindow()
+	gate := u.held("Found it.")
+	u.ollama.Respond(func(ollamatest.Request) ollamatest.Reply { return ollamatest.Saying("Noted.") })
+	id := strings.TrimSpace(u.run("run", "--background", "--agent", "explorer", "Look").stdout)
+	await(t, gate)
+
+	closeAndAnswer := func(key string) {
+		w.click(composer, "")
+		require.NoError(t, w.xdotool("key", "ctrl+q"))
+		dialog := []string{"search", "--onlyvisible", "--name", "^Close the window"}
+		require.Eventually(t, func() bool { return w.xdotool(dialog...) == nil }, patience, 5*tick)
+		require.NoError(t, w.xdotool(append(dialog, "mousemove", "--window", "%1", "20", "20")...))
+		require.NoError(t, w.xdotool("key", key))
+		require.Eventually(t, func() bool { return w.xdotool(dialog...) != nil }, patience, 5*tick)
+	}
+	closeAndAnswer("alt+n")
+	closeAndAnswer("alt+y")
+	closed := w.wait()
+	assert.Zero(t, closed.code)
+	assert.NotContains(t, closed.stderr, "CRITICAL")
+
+	gate.Release()
+	assert.Equal(t, "Found it.\n", u.run("jobs", "wait", id).stdout)
 }
 
 func TestWindowFollowsTheDarkStyleOfGNOME(t *testing.T) {

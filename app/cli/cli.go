@@ -48,5 +48,8 @@ func Main(page fs.FS) int {
 	if err != nil && !understood {
 		err = usagef("%w\nSee: %s --help", err, command.CommandPath())
 	}
+	if home, homeErr := home(); homeErr == nil && understood && !forShell(command) {
+		warnOfDamage(home)
+	}
 	return int(report(err))
 }

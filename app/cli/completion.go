@@ -169,3 +169,8 @@ func offerJobs(cmd *cobra.Command, engine *client.Client, offer func(name, about
 	}
 	return err
 }
+
+// forShell reports whether a command's output is read by a shell or by Drover, and not by a user.
+func forShell(cmd *cobra.Command) bool {
+	return cmd.Hidden || cmd.HasParent() && cmd.Parent().Name() == "completion"
+}

@@ -71,11 +71,14 @@ func Examine(ctx context.Context, engine *client.Client, home, workspace string)
 	checking.Go(func() { files = checkFiles(home, workspace, settings, settingsErr) })
 	checking.Go(func() { tools = []Check{checkSandbox(), checkGit(ctx)} })
 	running := checkEngine(ctx, engine)
+	if running.Status != OK {
+		engine = nil
+	}
 	servers := checkModelServers(ctx, home, settings, settingsErr)
 	checking.Wait()
 
 	report := Report{Version: daemon.Version, Home: home, Status: OK}
-	report.Checks = slices.Concat([]Check{running, checkStore(home)}, servers, files, tools, []Check{checkDisplay()})
+	report.Checks = slices.Concat([]Check{running, checkStore(ctx, engine, home)}, servers, files, tools, []Check{checkDisplay()})
 	for _, check := range report.Checks {
 		report.Status = worse(report.Status, check.Status)
 	}

@@ -19,6 +19,7 @@ import (
 	"drover/app/desktop"
 	"drover/backend/git"
 	"drover/backend/sandbox"
+	"drover/backend/store"
 )
 
 const (
@@ -38,8 +39,8 @@ func checkEngine(ctx context.Context, engine *client.Client) Check {
 	return newCheck("engine", fmt.Sprint("running as process ", identity.PID))
 }
 
-// checkStore leaves the content to the engine, which refuses to start on a store that it cannot read.
-func checkStore(home string) Check {
+// checkStore has the engine read the whole store, and rescue one that is damaged. The engine is nil if it cannot start.
+func checkStore(ctx context.Context, engine *client.Client, home string) Check {
 	path := filepath.Join(home, storeName)
 	check := newCheck("store", path)
 	file, err := os.OpenFile(path, os.O_RDWR, 0)
@@ -57,11 +58,19 @@ func checkStore(home string) Check {
 	if usage, err := disk.Usage(home); err == nil && usage.Free < lowDisk {
 		check.add(Warning, "Its disk has only %s free, and work stops when it is full. Make some room.", format.HumanBytes(int64(usage.Free)))
 	}
-	entries, _ := os.ReadDir(home) // the engine reports a home that cannot be used
-	for _, entry := range entries {
-		if name := entry.Name(); strings.HasPrefix(name, storeName) && strings.Contains(name, "damaged") {
-			check.add(Warning, "A damaged store was kept aside as %s. Delete it once you no longer want it.", filepath.Join(home, name))
+	if engine != nil {
+		if err := engine.Call(ctx, http.MethodPost, "/api/store/check", nil, nil); err != nil {
+			check.add(Problem, "%v", err)
 		}
+	}
+	for _, damage := range store.Damages(home) {
+		check.add(Warning, "%s", damage.Message)
+	}
+	// What this has shown, other commands and the window need not repeat. If that fails, they only do.
+	if engine != nil {
+		_ = engine.Call(ctx, http.MethodDelete, "/api/store/damage", nil, nil)
+	} else {
+		_ = store.Dismiss(home)
 	}
 	return check
 }
