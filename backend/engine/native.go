@@ -35,6 +35,8 @@ func (r *runner) nativeStep(ctx context.Context) (run.Replied, error) {
 		step.Text, step.Calls = text, r.meant(calls)
 		if err == nil && len(calls) == 0 && toolcall.Attempted(text) {
 			err = llm.ErrMalformedCall
+		} else if err == nil && len(calls) > 0 {
+			err = r.noteRecovery()
 		}
 	}
 	return step, err
