@@ -124,9 +124,10 @@ func (p *Page) Await(expression string, value any) error {
 
 // Find waits for a visible element that holds a text, and returns its place on the screen.
 func (p *Page) Find(selector, text string) (image.Rectangle, error) {
+	const menuBar = "(outerHeight - innerHeight)"
 	var edges [4]int
 	err := p.Await(fmt.Sprintf(`[...document.querySelectorAll(%q)].filter(e => e.innerText.includes(%q))
 		.map(e => e.getBoundingClientRect()).filter(r => r.width > 0)
-		.map(r => [r.left, r.top, r.right, r.bottom].map(Math.round))[0]`, selector, text), &edges)
+		.map(r => [r.left, r.top + %[3]s, r.right, r.bottom + %[3]s].map(Math.round))[0]`, selector, text, menuBar), &edges)
 	return image.Rect(edges[0], edges[1], edges[2], edges[3]), err
 }
