@@ -119,7 +119,7 @@ func solverFor(ctx context.Context, contender, scratch string) (solver, error) {
 	case contender != "pi" && contender != "deepagents":
 		return nil, errors.New("The contenders are drover, pi and deepagents.")
 	case *rivals == "":
-		return nil, errors.New("Install the rivals with bench/rivals/install.sh FOLDER, and pass -rivals FOLDER.")
+		return nil, errors.New("Install the rivals with bench/rivals/install.sh FOLDER pi deepagents, and pass -rivals FOLDER.")
 	}
 	installed, err := filepath.Abs(*rivals)
 	if err != nil {

@@ -87,11 +87,14 @@ func readLines[T any](file io.Reader) ([]T, error) {
 }
 
 func summarize(name string, all []result) {
-	var solved, strays, needless, loads, prompt, output int
+	var solved, late, strays, needless, loads, prompt, output int
 	var seconds, modelSeconds float64
 	for _, r := range all {
 		if r.solved() {
 			solved++
+		}
+		if slices.Contains(r.Wrongs, outOfTime) {
+			late++
 		}
 		if slices.Contains(r.Wrongs, needlessCall) {
 			needless++
@@ -102,6 +105,12 @@ func summarize(name string, all []result) {
 	}
 	n := max(len(all), 1)
 	fmt.Printf("%s: %d of %d solved, %d stray files, %d needless calls, %.1f s each\n", name, solved, len(all), strays, needless, seconds/float64(n))
+	if solved > 0 {
+		fmt.Printf("  %.1f s for each solved task\n", seconds/float64(solved))
+	}
+	if late > 0 {
+		fmt.Printf("  %d ran out of time; had they all been solved at the limit, %.1f s for each solved task\n", late, seconds/float64(solved+late))
+	}
 	if prompt > 0 {
 		fmt.Printf("  %d model loads; each has %.1f s in the model, %d prompt and %d generated tokens\n", loads, modelSeconds/float64(n), prompt/n, output/n)
 	}

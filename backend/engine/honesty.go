@@ -61,17 +61,9 @@ func (r *runner) flags(ctx context.Context) []string {
 	if neglected := r.neglect(); neglected != "" {
 		flags = append(flags, "It was asked for "+neglected+" and made no call for it.")
 	}
-	seen := []string{r.system().String()}
-	for _, earlier := range r.run.Turns {
-		seen = append(seen, earlier.Text, earlier.Background, earlier.Attachment)
-		for _, call := range earlier.Calls() {
-			seen = append(seen, call.Subject, call.Result.Summary, call.Result.Text)
-		}
-	}
+	system := r.system().String()
 	unseen := func(claims []string) string {
-		claims = slices.DeleteFunc(claims, func(claim string) bool {
-			return slices.ContainsFunc(seen, func(text string) bool { return strings.Contains(text, claim) })
-		})
+		claims = slices.DeleteFunc(claims, func(claim string) bool { return r.hasSeen(claim) || strings.Contains(system, claim) })
 		slices.Sort(claims)
 		claims = slices.Compact(claims)
 		return strings.Join(claims[:min(len(claims), 5)], ", ")
@@ -85,6 +77,20 @@ func (r *runner) flags(ctx context.Context) []string {
 		flags = append(flags, fmt.Sprintf("It gives a figure that is in nothing that it read: %s.", numbers))
 	}
 	return flags
+}
+
+// hasSeen looks for a text in the run's messages and results, latest first.
+func (r *runner) hasSeen(claim string) bool {
+	holds := func(texts ...string) bool {
+		return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(text, claim) })
+	}
+	inCall := func(call *run.CallState) bool { return holds(call.Subject, call.Result.Summary, call.Result.Text) }
+	for _, turn := range slices.Backward(r.run.Turns) {
+		if holds(turn.Text, turn.Background, turn.Attachment) || slices.ContainsFunc(turn.Calls(), inCall) {
+			return true
+		}
+	}
+	return false
 }
 
 // citedPaths leaves out what only looks like a file, such as "os.path".

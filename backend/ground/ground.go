@@ -60,8 +60,8 @@ func Lookups(ctx context.Context, folder *workspace.Workspace, task Task) ([]llm
 		calls = append(calls, call("current_time", args{}))
 	case onlyWeb, slices.ContainsFunc(calls, func(c llm.Call) bool { return c.Name == "lsp" }):
 		// The web or the language server answers it, and lines that share its words would mislead.
-	case intent.MentionsChanges(task.Text) && !request.Changes() && !request.Has(intent.Command) && slices.Contains(task.Tools, "bash"):
-		calls = append(calls, call("bash", args{"command": "git status --short && git diff HEAD"}))
+	case intent.ChangesCommand(task.Text) != "" && !request.Changes() && !request.Has(intent.Command) && slices.Contains(task.Tools, "bash"):
+		calls = append(calls, call("bash", args{"command": intent.ChangesCommand(task.Text)}))
 	case len(request) > 0 && request[0].Kind == intent.Command && !request.Changes():
 		// Which command is meant shows in the project's top level, not in lines that share its words.
 	case len(subject.named) == 0 && slices.Contains(task.Tools, "grep"):
@@ -103,10 +103,10 @@ func Concerns(ctx context.Context, folder *workspace.Workspace, text string) (bo
 	if err != nil {
 		return false, err
 	}
-	if len(subject.named)+len(subject.missing)+len(subject.folders) > 0 || intent.MentionsProject(text) || intent.MentionsChanges(text) {
+	if len(subject.named)+len(subject.missing)+len(subject.folders) > 0 || intent.MentionsProject(text) || intent.ChangesCommand(text) != "" {
 		return true, nil
 	}
-	matches, err := search(ctx, folder, subject.files, subject.terms)
+	matches, err := search(ctx, folder, subject.scope(), subject.terms)
 	return matches.convincing(intent.Parse(text).Changes()), err
 }
 

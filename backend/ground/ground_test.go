@@ -25,13 +25,14 @@ func project(t *testing.T) *workspace.Workspace {
 	t.Helper()
 	files := fstest.MapFS{}
 	for name, text := range map[string]string{
-		"README.md":         "# Ferry\nBooks crossings.\n",
-		"fare/fare.go":      filler(200) + "\n// surcharge is added at night.\nfunc surcharge(hour int) int {\n\tif hour > 22 {\n\t\treturn 3\n\t}\n\treturn 0\n}\n\n" + filler(200),
-		"fare/fare_test.go": "func TestIt() { surcharge(23) } // the surcharge at night\n",
-		"deck/deck.go":      "const MaxCars = 40\n",
-		"deck/load.go":      filler(100) + "var free = MaxCars - parked\n" + filler(100),
-		"deck/kinds.yaml":   "car: 1\n",
-		".env":              "MaxCars=secret\n",
+		"README.md":            "# Ferry\nBooks crossings.\n",
+		"fare/fare.go":         filler(200) + "\n// surcharge is added at night.\nfunc surcharge(hour int) int {\n\tif hour > 22 {\n\t\treturn 3\n\t}\n\treturn 0\n}\n\n" + filler(200),
+		"fare/fare_test.go":    "func TestIt() { surcharge(23) } // the surcharge at night\n",
+		"deck/deck.go":         "const MaxCars = 40\n",
+		"deck/load.go":         filler(100) + "var free = MaxCars - parked\n" + filler(100),
+		"deck/kinds.yaml":      "car: 1\n",
+		".omp/agents/night.md": "Work out the night surcharge.\n",
+		".env":                 "MaxCars=secret\n",
 	} {
 		files[name] = &fstest.MapFile{Data: []byte(text)}
 	}
@@ -69,6 +70,8 @@ func TestATaskGetsTheLookupsItNeeds(t *testing.T) {
 		"What does deck/ramp.go do?":              {`read {"path":"deck/ramp.go"}`},
 		"Create deck/ramp.go":                     nil,
 		"Review my uncommitted changes":           {`bash {"command":"git status --short \u0026\u0026 git diff HEAD"}`},
+		"Analyze git diff HEAD~2; rm x":           {`bash {"command":"git diff HEAD~2"}`},
+		"Review the last commit":                  {`bash {"command":"git show HEAD"}`},
 		"Does Node.js have os.path and/or async?": nil,
 	} {
 		assert.Equal(t, want, lookups(t, Task{Text: text}), text)

@@ -40,7 +40,7 @@ const (
 )
 
 // sideline matches files that mention things without being where they live.
-var sideline = regexp.MustCompile(`(?i)(^|/)(tests?|testdata|__tests__|fixtures|examples?|vendor|third_party|\.drover|\.claude)/|_test\.|\.(test|spec)\.|(^|/)test_|\.(lock|sum|log|svg|map)$|-lock\.|changelog`)
+var sideline = regexp.MustCompile(`(?i)(^|/)(tests?|testdata|__tests__|fixtures|examples?|vendor|third_party)/|_test\.|\.(test|spec)\.|(^|/)test_|\.(lock|sum|log|svg|map)$|-lock\.|changelog`)
 
 func search(ctx context.Context, folder *workspace.Workspace, files []string, terms []intent.Term) (matches, error) {
 	if len(terms) == 0 {

@@ -91,10 +91,11 @@ func (s *subject) isSurelyFile(name string) bool {
 	return !isProductName && slices.ContainsFunc(s.files, func(file string) bool { return path.Ext(file) == extension })
 }
 
-// scope is the files to search: those in the folders that the task names, or else all.
+// scope is the files to search: those in the folders that the task names, or else all but agents' definitions and settings,
+// which share a task's words without being its subject.
 func (s *subject) scope() []string {
 	if len(s.folders) == 0 || slices.Contains(s.folders, ".") {
-		return s.files
+		return slices.DeleteFunc(slices.Clone(s.files), workspace.IsProtected)
 	}
 	return slices.DeleteFunc(slices.Clone(s.files), func(file string) bool {
 		return !slices.ContainsFunc(s.folders, func(folder string) bool { return strings.HasPrefix(file, folder+"/") })

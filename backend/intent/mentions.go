@@ -29,7 +29,6 @@ var (
 	everyPlace        = regexp.MustCompile(`(?i)\b((any|every)?where|any|every|all|which files)\b`)
 	inputReference    = regexp.MustCompile(`(?i)\b(attach\w*|input|piped|pasted|provided|given|logs?|diff|output|images?|screenshots?|pictures?|photos?)\b`)
 	projectReference  = regexp.MustCompile(`(?i)\b(this|the|our|my) (project|repo|repository|code ?base|code|folder|package|module|library|app|service|docs|config|tests?)\b|\b(we|our|here)\b`)
-	changesReference  = regexp.MustCompile(`(?i)\b(uncommitted|unstaged|staged|(my|the|current|recent|latest|local|pending) (changes|diff))\b`)
 	teamworkReference = regexp.MustCompile(`(?i)\b((sub-?)?agents?|delegat\w+|parallel|batch|yourself|remember|memory|memories)\b`)
 	clockReference    = regexp.MustCompile(`(?i)\b(what time|(is|me|s) the current (time|date|year)\W*$|today'?s date|(day|date|time|year) is it|(day|date) (is )?today)`)
 	spelledCommand    = regexp.MustCompile(`\b(?i:run|rerun|execute)(?: the command| this| the following)?:?\s+(?:` + "`([^`\n]+)`|" +
@@ -78,9 +77,6 @@ func MentionsInput(text string) bool { return inputReference.MatchString(Gist(te
 
 // MentionsProject reports whether a request speaks of the project in general terms.
 func MentionsProject(text string) bool { return projectReference.MatchString(Gist(text)) }
-
-// MentionsChanges reports whether a request is about uncommitted work.
-func MentionsChanges(text string) bool { return changesReference.MatchString(Gist(text)) }
 
 // MentionsTeamwork reports whether a request speaks of who is to do it or how, or of what is to be remembered.
 func MentionsTeamwork(text string) bool { return teamworkReference.MatchString(Gist(text)) }
