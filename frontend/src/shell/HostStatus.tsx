@@ -1,31 +1,31 @@
 import clsx from "clsx";
 import type { ModelOverview } from "@/api";
 import { useModels } from "@/features/models";
-import { joinFacts } from "@/transcript/format";
 import { openPage } from "./navigation";
 
 const troubles = { stopped: "not running", not_installed: "not installed", unreachable: "unreachable" };
 
-function describe({ host, models }: ModelOverview): string {
-  if (host.state !== "running") return joinFacts(host.name, troubles[host.state]);
+/** The state is apart from what it is said of, so that a long model name cannot push it out of sight. */
+function describe({ host, models }: ModelOverview): [subject: string, state: string] {
+  if (host.state !== "running") return [`${host.name} ·`, troubles[host.state]];
   const loaded = models.find((model) => model.loaded);
-  return joinFacts(host.name, loaded ? `${loaded.name} loaded` : models.length > 0 ? "ready" : "no model");
+  return loaded ? [loaded.name, "loaded"] : [`${host.name} ·`, models.length > 0 ? "ready" : "no model"];
 }
 
 export function HostStatus() {
   const { data, error } = useModels();
   if (!data && !error) return <div className="h-7.5" />;
-  const healthy = !error && data?.host.state === "running";
-  const text = data && !error ? describe(data) : "Ollama · unknown";
+  const dot = error || data?.host.state !== "running" ? "bg-bad" : data.models.length > 0 ? "bg-good" : "bg-accent";
+  const [subject, state] = data && !error ? describe(data) : ["Ollama ·", "unknown"];
   return (
     <button
       type="button"
-      title={error ?? text}
+      title={error ?? `${subject} ${state}`}
       onClick={() => openPage("models")}
       className="sidebar-row text-xs text-muted"
     >
-      <span className={clsx("mx-0.75 size-2 shrink-0 rounded-full", healthy ? "bg-good" : "bg-bad")} />
-      <span className="truncate">{text}</span>
+      <span className={clsx("mx-0.75 size-2 shrink-0 rounded-full", dot)} />
+      <span className="truncate">{subject}</span> <span className="-ml-1 shrink-0">{state}</span>
     </button>
   );
 }

@@ -52,7 +52,7 @@ export function openChat(
   { id, workspace, incognito }: Pick<Chat, "id" | "workspace" | "incognito">,
   sought?: Place["sought"],
 ) {
-  useNavigation.setState({ page: "chats", chatId: id, workspace, incognito, sought });
+  useNavigation.setState({ ...newChat, page: "chats", chatId: id, workspace, incognito, sought });
 }
 
 /** Shows a new chat, with `text` added to its composer. */

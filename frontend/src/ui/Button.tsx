@@ -25,9 +25,11 @@ export function Button({ variant = "secondary", size = "md", icon: Icon, busy, .
     <button
       type="button"
       {...props}
-      disabled={props.disabled || busy}
+      // A disabled button would lose the focus.
+      {...(busy && { "aria-disabled": true, onClick: (event) => event.preventDefault() })}
       className={clsx(
-        "inline-flex shrink-0 items-center justify-center rounded-md border whitespace-nowrap disabled:opacity-50",
+        "inline-flex shrink-0 items-center justify-center rounded-md border whitespace-nowrap",
+ "disabled:opacity-50 aria-disabled:opacity-50",
         variants[variant],
         sizes[size],
         props.className,

@@ -40,7 +40,7 @@ export function MenuItem({ icon: Icon, hint, checked, danger, children, ...props
     >
       {Icon && <Icon className={clsx(!danger && "text-muted")} />}
       <div className="min-w-0 flex-1">
-        <div dir="auto" className="truncate text-left">
+        <div dir="auto" className="text-left wrap-anywhere">
           {children}
         </div>
         {hint && (

@@ -21,7 +21,7 @@ export function EmptyState({ icon: Icon, title, action, children }: EmptyStatePr
 
 export function LoadingState({ label }: { label: string }) {
   return (
-    <div role="status" className="m-auto flex items-center justify-center gap-2 p-8 text-muted">
+    <div role="status" className="m-auto flex animate-late items-center justify-center gap-2 p-8 text-muted">
       <Spinner />
       {label}
     </div>

@@ -1,4 +1,4 @@
-import { GitBranch, Undo2 } from "lucide-react";
+import { FileDiff, GitBranch, Undo2 } from "lucide-react";
 import { Button } from "@/ui";
 import { showChanges } from "../activity/panel";
 import { useChat } from "../chat/useChat";
@@ -9,7 +9,7 @@ const afterwards: Record<string, string | undefined> = {
   undone: "You undid these changes.",
 };
 
-/** Says in a task's card that its changes wait in a worktree, or what the user has done with them since. */
+/** Says in a task's card what has become of its changes, and leads to those that can still be undone or applied. */
 export function ChangesLine({ runId }: { runId: string }) {
   const state = useChat((chat) => chat.changes.runs?.[runId]) ?? "";
   const Icon = state === "undone" ? Undo2 : GitBranch;
@@ -22,6 +22,13 @@ export function ChangesLine({ runId }: { runId: string }) {
           Review and apply
         </Button>
       </div>
+    );
+  }
+  if (state === "changed") {
+    return (
+      <Button size="sm" icon={FileDiff} className="mt-0.5 self-start" onClick={() => showChanges(runId)}>
+        Review or undo
+      </Button>
     );
   }
   if (!afterwards[state]) return null;

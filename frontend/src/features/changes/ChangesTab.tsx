@@ -10,7 +10,7 @@ import { useChanges } from "./useChanges";
 export function ChangesTab({ chatId }: { chatId: string }) {
   const { data: turns, error, reload } = useChanges(chatId);
   if (error) return <ErrorState title="The changes could not be listed" message={error} onRetry={reload} />;
-  if (!turns) return <LoadingState label="Listing the changes" />;
+  if (!turns) return <LoadingState label="Listing the changes…" />;
   if (turns.length === 0) return <NoChanges />;
   return turns.map((turn, position) => (
     <Turn key={turn.turn ?? ""} chatId={chatId} turn={turn} latest={position === 0} />

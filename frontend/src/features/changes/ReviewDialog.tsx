@@ -69,7 +69,7 @@ function ReviewDialog({ verb, what, perform, onClose }: ReviewProps) {
       }
     >
       {error && <ErrorState title="The files could not be checked" message={error} onRetry={reload} />}
-      {!error && !preview && <LoadingState label="Checking the files" />}
+      {!error && !preview && <LoadingState label="Checking the files…" />}
       {preview && (
         <div className="flex flex-col gap-3">
           <p className="text-muted">{intro}</p>

@@ -39,7 +39,7 @@ export function RunCard({ chatId, turn, run, latest }: RunCardProps) {
 
   return (
     <article
-      ref={sought && waiting ? takeFocus : undefined}
+      ref={sought ? takeFocus : undefined}
       tabIndex={-1}
       aria-label={`${name} changes`}
       className="divide-y overflow-hidden rounded-lg border bg-card"

@@ -29,7 +29,7 @@ export function ChatPage() {
   return (
     <div data-panel={panel} className="relative flex min-w-0 flex-1">
       <div className="flex min-w-0 flex-1 flex-col">
-        <PageHeader title={title || "New chat"}>
+        <PageHeader title={chatId && title === undefined ? "" : title || "New chat"}>
           {incognito && (
             <Badge>
               <EyeOff />

@@ -31,7 +31,7 @@ function Welcome() {
       <p className="mt-1.5 text-base text-muted">
         {incognito
           ? "This chat is kept in memory only, and is gone soon after you close Drover. Files that it changes stay changed."
-          : `Ask about the code, or describe a change.${agents.length > 0 ? " Drover picks a subagent, or you can:" : ""}`}
+          : `Ask about the code, or describe a change.${agents.length > 0 ? " Drover picks a subagent, unless you pick one:" : ""}`}
       </p>
       <ul aria-label="Subagents" className="mt-5 grid grid-cols-2 gap-2">
         {agents.map(({ name, description, color }) => (

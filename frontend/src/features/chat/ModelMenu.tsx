@@ -11,8 +11,8 @@ import { useChat } from "./useChat";
 
 export type ChatModel = Pick<InstalledModel, "name" | "remote" | "vision" | "loaded">;
 
-/** The models that can hold a chat, on every host, and the one that a new chat would use. */
-export function useChatModels(): { models: ChatModel[]; defaultModel: string } {
+/** The models that can hold a chat, on every host, the default one, and the open chat's. */
+export function useChatModels(): { models: ChatModel[]; defaultModel: string; inUse: string } {
   const { data } = useModels();
   const { hosts, models: others } = useOtherModels();
   const hostOf = (model: string) => hosts.find(({ name }) => model.toLowerCase().startsWith(`${name.toLowerCase()}/`));
@@ -29,7 +29,7 @@ export function useChatModels(): { models: ChatModel[]; defaultModel: string } {
   if (host && !models.some(({ name }) => isSameModel(name, inUse))) {
     models.push({ name: inUse, remote: Boolean(host.remote), vision: true });
   }
-  return { models, defaultModel };
+  return { models, defaultModel, inUse };
 }
 
 /** Ollama ignores letter case in a name, and reads one without a tag as :latest. */

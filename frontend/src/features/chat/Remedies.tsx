@@ -1,6 +1,6 @@
-import { Download, Play, Settings } from "lucide-react";
+import { Download, ExternalLink, Play, Settings } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
-import { api, call, type Message, type Problem } from "@/api";
+import { api, call, type Message, openLink, type Problem } from "@/api";
 import { openPage } from "@/shell/navigation";
 import { Button, toastError, useAction } from "@/ui";
 import { Downloads } from "../models/Downloads";
@@ -15,11 +15,24 @@ export function Remedies({ chatId, message, problem }: { chatId: string; message
     await call(api.POST("/api/ollama/start"));
     await resend(chatId, message);
   });
+  const [install] = useAction(() => openLink("https://ollama.com/download"));
   const [borrowModel, borrowing] = useAction(() => resend(chatId, message, { lead_model: true }));
 
   switch (problem.code) {
     case "host_down":
       if (!host || host.state === "running") return null;
+      if (host.state === "not_installed") {
+        return (
+          <>
+            <Button size="sm" variant="primary" icon={ExternalLink} onClick={install}>
+              Get Ollama
+            </Button>
+            <Button size="sm" onClick={() => openPage("settings")}>
+              Use another machine
+            </Button>
+          </>
+        );
+      }
       return host.state !== "stopped" ? (
         <OpenSettings />
       ) : (

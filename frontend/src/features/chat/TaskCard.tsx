@@ -6,6 +6,7 @@ import { formatRuntime, joinFacts } from "@/transcript/format";
 import { Markdown } from "@/transcript/Markdown";
 import { ReceiptLine } from "@/transcript/ReceiptLine";
 import { durationOf, outcomes, RunStatus } from "@/transcript/RunStatus";
+import { TypedText } from "@/transcript/TypedText";
 import { AgentDot, Badge, CopyButton } from "@/ui";
 import { showPane } from "../activity/panel";
 import { ChangesLine } from "../changes/ChangesLine";
@@ -56,10 +57,10 @@ function Card({ run, brief, hideProblem }: { run: RunState; brief?: boolean; hid
         <AgentDot color={run.color} />
         <span className="max-w-2/5 shrink-0 truncate font-semibold">{run.agent}</span>
         {run.job && <Badge>Job</Badge>}
-        <span dir="auto" className="min-w-0 flex-1 truncate text-muted">
+        <span dir="auto" className="min-w-16 flex-1 truncate text-muted">
           {run.title}
         </span>
-        <span className="flex max-w-1/2 min-w-0">
+        <span className={clsx("flex min-w-0", running ? "max-w-1/2" : "max-w-2/5")}>
           {running && <RunStatus run={run} />}
           {!running && (brief ? <span className="text-xs text-muted">Result below</span> : <Outcome run={run} />)}
         </span>
@@ -74,7 +75,7 @@ function Card({ run, brief, hideProblem }: { run: RunState; brief?: boolean; hid
         <div className="flex flex-col gap-1.5 border-t px-3.5 pt-3 pb-2">
           {report && <Markdown text={report} streaming={running} />}
           {run.problem && !hideProblem && (
-            <p className={clsx("text-sm wrap-anywhere", outcomes[run.status].style)}>{run.problem.message}</p>
+            <p className={clsx("text-sm wrap-anywhere", outcomes[run.status].style)}><TypedText text={run.problem.message} /></p>
           )}
           {!running && <Flags receipt={run.receipt} />}
           {!running && <ChangesLine runId={run.id} />}
@@ -96,7 +97,7 @@ function Outcome({ run }: { run: RunState }) {
   return (
     <span className="flex min-w-0 gap-1 text-xs whitespace-nowrap text-muted">
       {run.status !== "completed" && <span className={style}>{label} ·</span>}
-      <span className="truncate">{formatRuntime(run.runtime)}</span>
+      <span title={formatRuntime(run.runtime)} className="truncate">{formatRuntime(run.runtime)}</span>
       <span>{run.ended_at && `· ${durationOf(run)}`}</span>
     </span>
   );

@@ -3,10 +3,11 @@ import type { End, Message } from "@/api";
 import { Flags } from "@/transcript/Flags";
 import { ReceiptLine } from "@/transcript/ReceiptLine";
 import { outcomes } from "@/transcript/RunStatus";
+import { TypedText } from "@/transcript/TypedText";
 import { Badge, Button, Callout, CopyButton, useAction } from "@/ui";
 import { showTab } from "../activity/panel";
 import { changeChat, resend, resumeRun } from "./actions";
-import { ModelMenu, useChatModels } from "./ModelMenu";
+import { isSameModel, ModelMenu, useChatModels } from "./ModelMenu";
 import { Remedies } from "./Remedies";
 import { leadOf, useChat } from "./useChat";
 
@@ -50,7 +51,7 @@ function Ending({ chatId, end, index }: TurnEndProps) {
     );
     return (
       <Callout tone={status === "failed" ? "bad" : "accent"} actions={actions}>
-        {problem.message}
+        <TypedText text={problem.message} />
       </Callout>
     );
   }
@@ -109,7 +110,7 @@ function Retry({ chatId, message, model, variant }: RetryProps) {
       <Button size="sm" variant={variant} icon={RotateCcw} busy={busy} onClick={() => retry()}>
         Retry
       </Button>
-      <ModelMenu
+      {models.some(({ name }) => !isSameModel(name, model)) && <ModelMenu
         models={models}
         current={model}
         onPick={retry}
@@ -119,7 +120,7 @@ function Retry({ chatId, message, model, variant }: RetryProps) {
             <ChevronDown />
           </Button>
         }
-      />
+      />}
     </>
   );
 }

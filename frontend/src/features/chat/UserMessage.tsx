@@ -1,7 +1,7 @@
 import { Pencil } from "lucide-react";
 import { type FocusEvent, type KeyboardEvent, useState } from "react";
 import { api, call, type Message, useListing } from "@/api";
-import { LinkedText } from "@/transcript/FileLink";
+import { TypedText } from "@/transcript/TypedText";
 import { Fold } from "@/transcript/Fold";
 import { Button, CopyButton, GrowingTextarea, IconButton, Scrollable, useAction } from "@/ui";
 import { focusComposer } from "../composer/focus";
@@ -52,18 +52,6 @@ function Images(path: { chat: string; message: string }) {
       ))}
     </div>
   );
-}
-
-/** The user's text stays as typed, except that backticks mark code. */
-function TypedText({ text }: { text: string }) {
-  return text.split(/(?<!`)`([^`\n]+)`(?!`)/).map((part, position) => {
-    const Tag = position % 2 ? "code" : "span";
-    return (
-      <Tag key={position} className={Tag === "code" ? "inline-code" : undefined}>
-        <LinkedText text={part} />
-      </Tag>
-    );
-  });
 }
 
 function caretToEnd({ target }: FocusEvent<HTMLTextAreaElement>) {

@@ -1,12 +1,13 @@
 import { ArrowUp, ChevronDown, EyeOff, Paperclip, Square } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
-import { api, call, messageOf, useListing } from "@/api";
+import { messageOf } from "@/api";
 import { openPage, startChat, useNavigation } from "@/shell/navigation";
 import { Badge, Button, Callout, IconButton, toastError, useAction, useShortcut } from "@/ui";
 import { reloadAgents } from "../agents/reload";
 import { chooseForChat, sendMessage, stopRun } from "../chat/actions";
-import { isSameModel, ModelMenu, useChatModels } from "../chat/ModelMenu";
+import { isSameModel, ModelMenu } from "../chat/ModelMenu";
 import { leadOf, useChat } from "../chat/useChat";
+import { useChatChoices } from "../chat/useChatChoices";
 import { AttachmentList } from "./AttachmentList";
 import { attachFile, pastedFiles } from "./attachments";
 import { type Command, parseCommand } from "./completion";
@@ -18,16 +19,13 @@ import { sendDraft } from "./send";
 
 export function Composer({ onSend }: { onSend: () => void }) {
   const place = useNavigation();
-  const { workspace, chatId, choices, prefill } = place;
+  const { workspace, chatId, prefill } = place;
   const key = draftKeyOf(place);
   const draft = useDraft(key);
   const { text } = draft;
   const working = useChat((chat) => leadOf(chat)?.status === "running");
-  const settings = useListing(() => call(api.GET("/api/settings")), { topics: ["settings"] }).data;
-  const { models, defaultModel } = useChatModels();
-  const model = useChat(({ chat }) => chat.model) || choices?.model || defaultModel;
+  const { models, model, mode } = useChatChoices();
   const chosen = models.find(({ name }) => isSameModel(name, model));
-  const mode = useChat(({ chat }) => chat.mode) ?? choices?.mode ?? settings?.mode;
   const [pickingModel, setPickingModel] = useState(false);
   const [failure, setFailure] = useState<{ draft: string; message: string }>();
   const filePicker = useRef<HTMLInputElement>(null);
@@ -133,7 +131,7 @@ export function Composer({ onSend }: { onSend: () => void }) {
             onOpenChange={setPickingModel}
             onPick={(name) => chooseForChat({ model: name })}
             trigger={
-              <Button size="sm" aria-label={`Model: ${model || "none"}`} className="min-w-0 shrink!">
+              <Button size="sm" title={model} aria-label={`Model: ${model || "none"}`} className="min-w-0 shrink!">
                 <span className="max-w-56 truncate">{model || "No model"}</span>
                 <ChevronDown className="text-muted" />
               </Button>

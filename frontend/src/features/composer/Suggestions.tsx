@@ -52,7 +52,7 @@ export function SuggestionList({ suggestions, active, onPick }: SuggestionListPr
       role="listbox"
       aria-label="Suggestions"
       tabIndex={0}
-      className="popup absolute inset-x-0 bottom-full mb-1.5 max-h-64"
+      className="popup absolute inset-x-0 bottom-full mb-1.5 max-h-61"
     >
       {suggestions.map((suggestion, position) => (
         <div

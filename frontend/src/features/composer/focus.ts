@@ -12,11 +12,14 @@ export function returnToComposer(event: Event) {
   if (document.activeElement === document.body) focusComposer();
 }
 
-/** Typing goes to the composer when nothing else has the focus, as after pressing a button that then went away. */
+const takesText = "input, textarea, [role=dialog], [role=menu], [role=combobox], [role=listbox]";
+
+/** Typing goes to the composer unless something else takes text. A space still presses a button, or scrolls. */
 export function useStrayTyping() {
   useEffect(() => {
     function redirect({ target, key, ctrlKey, metaKey }: KeyboardEvent) {
-      if (target === document.body && key.length === 1 && !ctrlKey && !metaKey) focusComposer();
+      const stray = target instanceof Element && !target.closest(takesText);
+      if (stray && /^\S$/u.test(key) && !ctrlKey && !metaKey) focusComposer();
     }
     window.addEventListener("keydown", redirect);
     return () => window.removeEventListener("keydown", redirect);

@@ -55,12 +55,12 @@ export function NoWorkspace() {
         icon={FolderOpen}
         title="Choose a folder to work in"
         action={
-          <Button variant="primary" onClick={chooseFolder}>
+          <Button autoFocus variant="primary" onClick={chooseFolder}>
             Open a folder…
           </Button>
         }
       >
-        Drover and its subagents read and change files in this folder, and ask before they look anywhere else.
+        Drover hands your requests to subagents that run on your own Ollama. They work on the files of one folder, and ask before they look anywhere else.
       </EmptyState>
     </div>
   );

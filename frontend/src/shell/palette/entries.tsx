@@ -6,7 +6,8 @@ import { useAgentListing } from "@/features/agents/useAgentListing";
 import { chooseForChat } from "@/features/chat/actions";
 import { openHit, useChatHits } from "@/features/chat/ChatSearch";
 import { dayLabel } from "@/features/chat/days";
-import { useChatModels } from "@/features/chat/ModelMenu";
+import { isSameModel } from "@/features/chat/ModelMenu";
+import { useChatChoices } from "@/features/chat/useChatChoices";
 import { modes } from "@/features/composer/ModePicker";
 import { useWorkflows } from "@/features/workflows/useWorkflows";
 import { keyOf, openWorkflow } from "@/features/workflows/workbench";
@@ -114,21 +115,21 @@ function useWorkflowEntries(workspace: string): Entry[] {
 
 /** Models and modes are offered only beside the composer, where the change shows. */
 function useChoiceEntries(offered: boolean): Entry[] {
-  const { models } = useChatModels();
+  const { models, model, mode: modeInUse } = useChatChoices();
   if (!offered) return [];
   return [
     ...modes.map(({ mode, label, hint, icon: Icon }) => ({
       id: `mode:${mode}`,
       title: `Mode: ${label}`,
       icon: <Icon />,
-      hint,
+      hint: joinFacts(mode === modeInUse && "In use", hint),
       run: () => chooseForChat({ mode }),
     })),
     ...models.map(({ name, remote, loaded }) => ({
       id: `model:${name}`,
       title: `Model: ${name}`,
       icon: <Box />,
-      hint: joinFacts(remote && "Remote: your messages leave this computer", loaded && "Loaded"),
+      hint: joinFacts(isSameModel(name, model) && "In use", remote && "Remote: your messages leave this computer", loaded && "Loaded"),
       run: () => chooseForChat({ model: name }),
     })),
   ];
