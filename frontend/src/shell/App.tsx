@@ -8,6 +8,7 @@ import { LoadingState, Spinner, Toaster, TooltipProvider, toastError } from "@/u
 import { Crashable } from "./Crashable";
 import { listenForCommands } from "./listenForCommands";
 import { useNavigation } from "./navigation";
+import { PageStart } from "./PageStart";
 import { pages } from "./pages";
 import { Sidebar } from "./Sidebar";
 import { useWindowGuards } from "./windowGuards";
@@ -42,6 +43,7 @@ export function App() {
       <div className="flex h-screen">
         <Sidebar openJobs={openJobs} />
         <main className="flex min-w-0 flex-1 flex-col">
+          <PageStart />
           <Outage />
           <WaitingJobs open={openJobs} />
           <div className="flex min-h-0 flex-1">

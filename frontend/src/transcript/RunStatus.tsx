@@ -26,9 +26,9 @@ export function RunStatus({ run }: { run: Run }) {
   const needsYou = live.phase === "needs_you";
   const speed = live.tokens_per_second ? `${Math.round(live.tokens_per_second)} tok/s` : undefined;
   return (
-    <span className={clsx("flex min-w-0 items-center gap-1 text-xs tabular-nums", needsYou ? "text-accent" : style)}>
+    <span className={clsx("flex min-w-0 items-center gap-1 text-xs", needsYou ? "shrink-0 text-accent" : style)}>
       {needsYou && <Hand />}
-      <span title={live.label} className="truncate">
+      <span title={live.label} className={clsx("truncate", speed && "tabular-nums")}>
         {joinFacts(live.label, speed)}
       </span>
       <Clock since={run.started_at} />
@@ -42,5 +42,5 @@ function Clock({ since }: { since: string }) {
     const timer = setInterval(() => setNow(Date.now()), 1000);
     return () => clearInterval(timer);
   }, []);
-  return <span className="shrink-0">· {formatClock(now - Date.parse(since))}</span>;
+  return <span className="shrink-0 tabular-nums">· {formatClock(now - Date.parse(since))}</span>;
 }

@@ -29,7 +29,7 @@ export function Button({ variant = "secondary", size = "md", icon: Icon, busy, .
       {...(busy && { "aria-disabled": true, onClick: (event) => event.preventDefault() })}
       className={clsx(
         "inline-flex shrink-0 items-center justify-center rounded-md border whitespace-nowrap",
- "disabled:opacity-50 aria-disabled:opacity-50",
+        "disabled:opacity-50 aria-disabled:opacity-50",
         variants[variant],
         sizes[size],
         props.className,

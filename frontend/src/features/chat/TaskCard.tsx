@@ -75,7 +75,9 @@ function Card({ run, brief, hideProblem }: { run: RunState; brief?: boolean; hid
         <div className="flex flex-col gap-1.5 border-t px-3.5 pt-3 pb-2">
           {report && <Markdown text={report} streaming={running} />}
           {run.problem && !hideProblem && (
-            <p className={clsx("text-sm wrap-anywhere", outcomes[run.status].style)}><TypedText text={run.problem.message} /></p>
+            <p className={clsx("text-sm wrap-anywhere", outcomes[run.status].style)}>
+              <TypedText text={run.problem.message} />
+            </p>
           )}
           {!running && <Flags receipt={run.receipt} />}
           {!running && <ChangesLine runId={run.id} />}
@@ -97,7 +99,9 @@ function Outcome({ run }: { run: RunState }) {
   return (
     <span className="flex min-w-0 gap-1 text-xs whitespace-nowrap text-muted">
       {run.status !== "completed" && <span className={style}>{label} ·</span>}
-      <span title={formatRuntime(run.runtime)} className="truncate">{formatRuntime(run.runtime)}</span>
+      <span title={formatRuntime(run.runtime)} className="truncate">
+        {formatRuntime(run.runtime)}
+      </span>
       <span>{run.ended_at && `· ${durationOf(run)}`}</span>
     </span>
   );

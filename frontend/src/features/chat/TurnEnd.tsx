@@ -110,17 +110,19 @@ function Retry({ chatId, message, model, variant }: RetryProps) {
       <Button size="sm" variant={variant} icon={RotateCcw} busy={busy} onClick={() => retry()}>
         Retry
       </Button>
-      {models.some(({ name }) => !isSameModel(name, model)) && <ModelMenu
-        models={models}
-        current={model}
-        onPick={retry}
-        trigger={
-          <Button size="sm" variant={variant} disabled={busy}>
-            Retry with another model
-            <ChevronDown />
-          </Button>
-        }
-      />}
+      {models.some(({ name }) => !isSameModel(name, model)) && (
+        <ModelMenu
+          models={models}
+          current={model}
+          onPick={retry}
+          trigger={
+            <Button size="sm" variant={variant} disabled={busy}>
+              Retry with another model
+              <ChevronDown />
+            </Button>
+          }
+        />
+      )}
     </>
   );
 }

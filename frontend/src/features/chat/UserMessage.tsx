@@ -1,8 +1,8 @@
 import { Pencil } from "lucide-react";
 import { type FocusEvent, type KeyboardEvent, useState } from "react";
 import { api, call, type Message, useListing } from "@/api";
-import { TypedText } from "@/transcript/TypedText";
 import { Fold } from "@/transcript/Fold";
+import { TypedText } from "@/transcript/TypedText";
 import { Button, CopyButton, GrowingTextarea, IconButton, Scrollable, useAction } from "@/ui";
 import { focusComposer } from "../composer/focus";
 import { resend } from "./actions";

@@ -12,7 +12,7 @@ import { AttachmentList } from "./AttachmentList";
 import { attachFile, pastedFiles } from "./attachments";
 import { type Command, parseCommand } from "./completion";
 import { addToDraft, changeDraft, draftKeyOf, useDraft } from "./drafts";
-import { focusComposer, useStrayTyping } from "./focus";
+import { continueDraft, focusComposer, useStrayTyping } from "./focus";
 import { MessageBox } from "./MessageBox";
 import { ModePicker } from "./ModePicker";
 import { sendDraft } from "./send";
@@ -33,7 +33,7 @@ export function Composer({ onSend }: { onSend: () => void }) {
   useEffect(() => {
     if (prefill) addToDraft(draftKeyOf(useNavigation.getState()), { text: prefill });
     useNavigation.setState({ prefill: undefined });
-    focusComposer();
+    continueDraft();
   }, [prefill, key.id]);
 
   const showFailure = (error: unknown) => setFailure({ draft: key.id, message: messageOf(error) });

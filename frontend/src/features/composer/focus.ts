@@ -6,6 +6,14 @@ export function focusComposer() {
   document.getElementById(composerId)?.focus();
 }
 
+/** For a draft that has just been shown or filled in, where the caret would otherwise be at its start. */
+export function continueDraft() {
+  const box = document.getElementById(composerId);
+  if (!(box instanceof HTMLTextAreaElement)) return;
+  box.focus();
+  box.setSelectionRange(box.value.length, box.value.length);
+}
+
 /** For a menu's `onCloseAutoFocus`: typing goes on in the composer, not on the menu's button. */
 export function returnToComposer(event: Event) {
   event.preventDefault();

@@ -60,7 +60,8 @@ export function NoWorkspace() {
           </Button>
         }
       >
-        Drover hands your requests to subagents that run on your own Ollama. They work on the files of one folder, and ask before they look anywhere else.
+        Drover hands your requests to subagents that run on your own Ollama. They work on the files of one folder, and
+        ask before they look anywhere else.
       </EmptyState>
     </div>
   );

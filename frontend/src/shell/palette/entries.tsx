@@ -129,7 +129,11 @@ function useChoiceEntries(offered: boolean): Entry[] {
       id: `model:${name}`,
       title: `Model: ${name}`,
       icon: <Box />,
-      hint: joinFacts(isSameModel(name, model) && "In use", remote && "Remote: your messages leave this computer", loaded && "Loaded"),
+      hint: joinFacts(
+        isSameModel(name, model) && "In use",
+        remote && "Remote: your messages leave this computer",
+        loaded && "Loaded",
+      ),
       run: () => chooseForChat({ model: name }),
     })),
   ];
