@@ -27,9 +27,10 @@ test("a turn is undone from the Changes tab, apart from a file that was edited s
     calling("bash", { command: "echo done > notes.txt" }),
     saying("All done."),
   );
-  await send(page, "Fix the token check and the title");
+  await send(page, "Go");
   await turnEnded(page);
-  await page.getByRole("tab", { name: "Changes" }).click();
+  await button(card(page), "Review or undo").click();
+  await expect(changesOf(page, "implementer")).toBeFocused();
   await expect(changesOf(page, "implementer")).toContainText("hmac.compare_digest");
   await expect(changesOf(page, "Drover")).toContainText(/echo done.*not in a git repository/);
   await expectAccessible(page);

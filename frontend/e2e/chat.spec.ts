@@ -141,7 +141,7 @@ test("editing a message replaces its turn and offers to undo that turn's edits",
     saying("Rewrote it."),
     saying("Left alone."),
   );
-  await send(page, "Rewrite README.md");
+  await send(page, "Rewrite README.md yourself");
   await turnEnded(page);
   expect(workspace.read("README.md")).toBe("Rewritten\n");
 
@@ -163,6 +163,16 @@ test.describe("with a second, remote model", () => {
         { name: "big:cloud", tools: true, cloud: true },
       ],
     },
+  });
+
+  test("the model picked for a new chat is not shown for a stored one", async ({ page, ollama }) => {
+    await ollama.queue(saying("Hello."));
+    await send(page, "Hi");
+    await button(page, /^New chat/).click();
+    await button(page, "Model: local:latest").click();
+    await page.getByRole("menuitemradio", { name: /big:cloud/ }).click();
+    await button(page, "Hi").click();
+    await expect(button(page, "Model: local:latest")).toBeVisible();
   });
 
   test("retrying with another model keeps the attachment, and a remote model is labelled", async ({ page, ollama }) => {

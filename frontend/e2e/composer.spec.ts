@@ -69,6 +69,12 @@ test("each chat keeps its draft, and Up recalls earlier messages without overwri
   await page.reload();
   await button(page, "Older").click();
   await expect(composer(page)).toHaveValue("half a thought");
+  await page.reload();
+  await expect(composer(page)).toBeFocused();
+  await page.keyboard.type(" more");
+  await transcript(page).focus();
+  await page.keyboard.type("!");
+  await expect(composer(page)).toHaveValue("half a thought more!");
 });
 
 test("the Enter that confirms an input method's text does not send, and the next one does", async ({

@@ -29,7 +29,7 @@ test("a subagent works live in its pane, and its report lands in the chat once",
     calling("read", { path: "auth/jwt.py" }, { hold: "first step" }),
     saying("The check is at auth/jwt.py:7 and leaks timing.", { holdEnd: "report" }),
   );
-  await send(page, "Where are tokens checked?");
+  await send(page, "Go");
   await expect(pane(page, "explorer")).toContainText("Ollama · scripted:latest");
   await ollama.release("first step");
   await expect(button(pane(page, "explorer"), /Read auth\/jwt.py 9 lines/)).toBeVisible();

@@ -39,6 +39,7 @@ test("a chat holds long names, Japanese and Arabic", async ({ page, ollama, work
 
   await button(page, /^New chat/).click();
   await ollama.queue(
+    saying('{"agent":"none"}'),
     delegating(long, arabic),
     calling("read", { path: "auth/jwt.py" }, { thinking: arabic }),
     calling("write", { path: file, content: `${arabic}\n${japanese}\n${long.repeat(3)}\n` }),

@@ -67,6 +67,7 @@ test("keys and native menus run the same commands, but not under a dialog", asyn
   await inspect(page, "shortcuts");
   await page.keyboard.press("ControlOrMeta+4");
   await expect(heading(page)).toHaveText("Jobs");
+  await expect(page.getByRole("main").locator(":focus")).toHaveText("Jobs page");
 
   await fromMenu(page, "generate-agent");
   await expect(page.getByRole("dialog")).toContainText("Generate");
@@ -79,6 +80,13 @@ test("keys and native menus run the same commands, but not under a dialog", asyn
   await expect(button(page, "Workspace: shop")).toBeVisible();
   await pick(page, "billing", "billing-api");
   await expect(button(page, "Workspace: billing-api")).toBeVisible();
+});
+
+test("an agent that is turned off can be edited, but is not offered for work", async ({ page, home }) => {
+  await expect(page.getByRole("list", { name: "Subagents" })).toContainText("explorer");
+  home.write("settings.yaml", "overrides:\n  explorer:\n    enabled: false\n");
+  await expect(page.getByRole("list", { name: "Subagents" })).not.toContainText("explorer");
+  await pick(page, "explorer", "Edit explorer");
 });
 
 test("the oldest of 10,000 chats is found by its title", async ({ page, workspace }) => {

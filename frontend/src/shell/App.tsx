@@ -6,6 +6,7 @@ import { FolderChoice } from "@/features/workspace/FolderChoice";
 import { enterFirstWorkspace } from "@/features/workspace/recents";
 import { LoadingState, Spinner, Toaster, TooltipProvider, toastError } from "@/ui";
 import { Crashable } from "./Crashable";
+import { DamageNotice } from "./DamageNotice";
 import { listenForCommands } from "./listenForCommands";
 import { useNavigation } from "./navigation";
 import { PageStart } from "./PageStart";
@@ -45,6 +46,7 @@ export function App() {
         <main className="flex min-w-0 flex-1 flex-col">
           <PageStart />
           <Outage />
+<DamageNotice />
           <WaitingJobs open={openJobs} />
           <div className="flex min-h-0 flex-1">
             <Crashable key={page}>{started && Page ? <Page /> : <LoadingState label="Starting Drover…" />}</Crashable>

@@ -23,6 +23,17 @@ describe("diffLines", () => {
     expect(rows[0]?.text).toBe("\tok‹U+202E›‹U+000D›rm");
   });
 
+  it.each([
+    ["if x != 12 {", "if x%100 != 12 {", ["", "%100"]],
+    ["total = price", "total = prices", ["price", "prices"]],
+    ["a a", "a a a", ["", " a"]],
+    ["😀 ok", "😁 ok", ["😀", "😁"]],
+    ["  old", "  new", [undefined, undefined]],
+  ])("marks what differs between %s and %s", (before, after, marked) => {
+    const rows = diffLines(`${header}@@ -1 +1 @@\n-${before}\n+${after}\n`);
+    expect(rows.map(({ text, differs }) => differs && text.slice(...differs))).toEqual(marked);
+  });
+
   it("marks the gap between hunks", () => {
     const rows = diffLines(`${header}@@ -1 +1 @@\n-a\n+b\n@@ -40 +40 @@\n-c\n+d\n`);
     expect(rows.map((row) => row.number)).toEqual([1, 1, undefined, 40, 40]);

@@ -24,7 +24,7 @@ export function useChatHits(workspace: string, query: string): Listing<{ query: 
   });
 }
 
-export function openHit({ chat, message }: ChatHit & { message?: string }) {
+export function openHit({ chat, message }: ChatHit) {
   openChat(chat, message ? { message } : undefined);
 }
 

@@ -16,6 +16,7 @@ import { continueDraft, focusComposer, useStrayTyping } from "./focus";
 import { MessageBox } from "./MessageBox";
 import { ModePicker } from "./ModePicker";
 import { sendDraft } from "./send";
+import { useWarmUp } from "./useWarmUp";
 
 export function Composer({ onSend }: { onSend: () => void }) {
   const place = useNavigation();
@@ -24,6 +25,7 @@ export function Composer({ onSend }: { onSend: () => void }) {
   const draft = useDraft(key);
   const { text } = draft;
   const working = useChat((chat) => leadOf(chat)?.status === "running");
+  useWarmUp(key.id, text, working);
   const { models, model, mode } = useChatChoices();
   const chosen = models.find(({ name }) => isSameModel(name, model));
   const [pickingModel, setPickingModel] = useState(false);
