@@ -39,14 +39,13 @@ test("a chat holds long names, Japanese and Arabic", async ({ page, ollama, work
 
   await button(page, /^New chat/).click();
   await ollama.queue(
-    saying('{"agent":"none"}'),
     delegating(long, arabic),
     calling("read", { path: "auth/jwt.py" }, { thinking: arabic }),
     calling("write", { path: file, content: `${arabic}\n${japanese}\n${long.repeat(3)}\n` }),
     saying(`${arabic}\n\n- ${arabic} \`verify(token)\`\n- See auth/jwt.py:7.`),
     saying("Done."),
   );
-  await send(page, arabic);
+  await send(page, `${arabic} yourself`);
   await expect(page.getByRole("region", { name: "Approval" })).toBeVisible();
   await expect(page.getByRole("heading", { level: 1 })).toHaveCSS("direction", "rtl");
   await send(page, long);

@@ -20,7 +20,7 @@ test.use({ ollamaOptions: { models: ["scripted:latest", "other:8b"].map((name) =
 
 test("the palette reaches modes, models, agents, pages, chats and messages", async ({ page, ollama }) => {
   await ollama.queue(saying("Invoices go out monthly."));
-  await send(page, "When do we bill?");
+  await send(page, "When is payday?");
   await turnEnded(page);
 
   await pick(page, "read only", "Mode: Read only");
@@ -35,13 +35,13 @@ test("the palette reaches modes, models, agents, pages, chats and messages", asy
   await expect(composer(page)).toBeFocused();
   await pick(page, "edit explorer", "Edit explorer");
   await expect(page.getByRole("main").locator("[aria-current]")).toContainText("explorer");
-  await pick(page, "we bill", "When do we bill?");
+  await pick(page, "is pay", "When is payday?");
   await expect(transcript(page)).toContainText("monthly");
   await pick(page, "nic", "New incognito chat");
   await expect(page.getByText("Incognito", { exact: true })).toBeVisible();
 
   await page.keyboard.press("ControlOrMeta+k");
-  await expect(highlighted(page)).toContainText("When do we bill?");
+  await expect(highlighted(page)).toContainText("When is payday?");
   await page.keyboard.press("ArrowDown");
   await expect(highlighted(page)).toHaveText("New chatCtrl+Shift+O");
   await expect(box(page)).toHaveAttribute("aria-activedescendant", (await highlighted(page).getAttribute("id")) ?? "");

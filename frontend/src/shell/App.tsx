@@ -46,7 +46,7 @@ export function App() {
         <main className="flex min-w-0 flex-1 flex-col">
           <PageStart />
           <Outage />
-<DamageNotice />
+          <DamageNotice />
           <WaitingJobs open={openJobs} />
           <div className="flex min-h-0 flex-1">
             <Crashable key={page}>{started && Page ? <Page /> : <LoadingState label="Starting Drover…" />}</Crashable>

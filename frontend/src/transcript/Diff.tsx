@@ -18,11 +18,19 @@ export const Diff = memo(function Diff({ diff }: { diff: string }) {
         <div key={position} className={clsx("flex pr-3", looks[kind].style)}>
           <span className="w-10 shrink-0 text-right select-none">{number}</span>
           <span className="w-6 shrink-0 text-center select-none">{looks[kind].sign}</span>
-          <span className="min-w-0 wrap-anywhere whitespace-pre-wrap">{differs ? <>
-{text.slice(0, differs[0])}
-<span className={clsx("rounded-xs", kind === "added" ? "bg-good/25" : "bg-bad/25")}>{text.slice(...differs)}</span>
-{text.slice(differs[1])}
-</> : text}</span>
+          <span className="min-w-0 wrap-anywhere whitespace-pre-wrap">
+            {differs ? (
+              <>
+                {text.slice(0, differs[0])}
+                <span className={clsx("rounded-xs", kind === "added" ? "bg-good/25" : "bg-bad/25")}>
+                  {text.slice(...differs)}
+                </span>
+                {text.slice(differs[1])}
+              </>
+            ) : (
+              text
+            )}
+          </span>
         </div>
       ))}
     </div>

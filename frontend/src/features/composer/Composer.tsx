@@ -24,7 +24,7 @@ export function Composer({ onSend }: { onSend: () => void }) {
   const key = draftKeyOf(place);
   const draft = useDraft(key);
   const { text } = draft;
-  const working = useChat((chat) => leadOf(chat)?.status === "running");
+  const working = useChat((chat) => leadOf(chat)?.status) === "running";
   useWarmUp(key.id, text, working);
   const { models, model, mode } = useChatChoices();
   const chosen = models.find(({ name }) => isSameModel(name, model));
