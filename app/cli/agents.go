@@ -68,11 +68,13 @@ func (a agentsCall) print(value any, text string) error {
 	return err
 }
 
+// list reads the files itself, since starting an engine would take longer than all the rest.
 func (a agentsCall) list([]string) error {
-	listing, err := client.Get[api.Agents](a.cmd.Context(), a.drover, a.url("/api/agents", nil))
+	home, err := home()
 	if err != nil {
 		return err
 	}
+	listing := api.ListAgents(home, a.workspace)
 	defer reportAgentProblems(a.cmd, listing)
 	return printList(a.cmd, listing.Agents, []string{"NAME", "DESCRIPTION", "MODEL", "CONTEXT", "MCP SERVERS", "SOURCE"}, agentRow)
 }

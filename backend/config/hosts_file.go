@@ -11,11 +11,14 @@ import (
 	"drover/backend/config/document"
 )
 
-const maxHosts = 64
+const (
+	maxHosts         = 64
+	maxVariableBytes = 128
+)
 
 var (
 	hostName     = regexp.MustCompile(`^[A-Za-z][\w-]{0,39}$`)
-	variableName = regexp.MustCompile(`^(?:\$?([A-Z_][A-Z0-9_]{0,127})|\$\{([A-Za-z_]\w{0,127})})$`)
+	variableName = regexp.MustCompile(`^(?:\$?([A-Z_][A-Z0-9_]*)|\$\{([A-Za-z_]\w*)})$`)
 )
 
 func (r *reading) readHosts(section document.Field) {
@@ -135,7 +138,7 @@ func parseAPIAddress(f document.Field) (string, error) {
 
 // parseVariable never quotes the value, which may be a key that was pasted by mistake.
 func parseVariable(f document.Field) (string, error) {
-	if match := variableName.FindStringSubmatch(strings.TrimSpace(f.Node.Value)); match != nil {
+	if match := variableName.FindStringSubmatch(strings.TrimSpace(f.Node.Value)); match != nil && len(match[1]+match[2]) <= maxVariableBytes {
 		return match[1] + match[2], nil
 	}
 	return "", document.Flawf(f.Line, "%s must be the name of a variable in capitals, such as LAB_API_KEY, and not the key itself.", f.Key)

@@ -38,7 +38,7 @@ func (l *Library) ingestTool(home string) tool.Tool {
 			case source == "":
 				return plan, errors.New("The source is empty. Give a file, a folder or a web address.")
 			case strings.Contains(source, "://") || strings.HasPrefix(source, "www."):
-				plan, err = l.planPage(ctx, env, source)
+				plan, err = l.planPage(env, source)
 			default:
 				env.Workspace = env.Workspace.Guarding(home)
 				plan, err = l.planFiles(ctx, env, source)
@@ -49,8 +49,8 @@ func (l *Library) ingestTool(home string) tool.Tool {
 	})
 }
 
-func (l *Library) planPage(ctx context.Context, env tool.Env, source string) (tool.Plan, error) {
-	return web.PlanPage(ctx, env, source, func(title, address, text string) (tool.Result, error) {
+func (l *Library) planPage(env tool.Env, source string) (tool.Plan, error) {
+	return web.PlanPage(env, source, func(title, address, text string) (tool.Result, error) {
 		note := store.Note{Kind: pageKind, Title: prompt.Headline(cmp.Or(title, address), titleLength), Source: address, Chat: env.Chat}
 		result := tool.Result{Text: "Indexed " + address + " in this project's memory.", Summary: "1 page", Fetched: []string{address}}
 		return result, l.add(env.Project, store.NoteText{Note: note, Text: text})

@@ -36,15 +36,16 @@ func TestWithNoKeychainSavingFailsAndSaysWhatToDo(t *testing.T) {
 func TestReferencesExpandOnce(t *testing.T) {
 	keyring.MockInit()
 	environ := []string{"A=${B}", "B=b", "EMPTY=", "APPDATA=data"}
+	lookup := func(name string) (string, error) { return secret.Lookup(environ, name) }
 	for text, want := range map[string]string{
 		"${A}/${env:B}": "${B}/b", "%APPDATA%": "data", "${EMPTY}": "", "${NONE:-x}${EMPTY:-y}${B:-z}": "xyb",
 		"caf%C3%A9%EF%BB%BF $B 5%": "caf%C3%A9%EF%BB%BF $B 5%",
 	} {
-		got, err := secret.Resolve(environ, text)
+		got, err := secret.Expand(text, lookup)
 		require.NoError(t, err)
 		assert.Equal(t, want, got)
 	}
-	_, err := secret.Resolve(environ, "${B}${NONE}")
+	_, err := secret.Expand("${B}${NONE}", lookup)
 	assert.ErrorContains(t, err, "The variable NONE is not set.")
 }
 

@@ -37,11 +37,6 @@ func Expand(text string, lookup func(name string) (string, error)) (string, erro
 	return expanded, failure
 }
 
-// Resolve expands a setting such as "${MY_API_KEY}" with Lookup.
-func Resolve(environ []string, text string) (string, error) {
-	return Expand(text, func(name string) (string, error) { return Lookup(environ, name) })
-}
-
 // Redactor maps secret values to what is shown in their place.
 type Redactor map[string]string
 

@@ -26,7 +26,7 @@ func (r Registry) Editable(path string) (Workflow, error) {
 
 // Create saves a new workflow in a folder, and returns its path. It never replaces a file.
 func Create(folder string, w Workflow) (string, error) {
-	if !nameShape.MatchString(w.Name) {
+	if !isName(w.Name) {
 		return "", errors.New("Give the workflow a name before you save it.")
 	}
 	path := filepath.Join(folder, w.Name+".yaml")

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"drover/backend/config/document"
 	"drover/backend/run"
@@ -14,6 +15,7 @@ import (
 // Limits on one workflow.
 const (
 	maxSteps       = 50
+	maxNameLength  = 64
 	maxConcurrency = 16
 	maxTimeout     = 7 * 24 * 60 * 60
 )
@@ -46,7 +48,11 @@ type WorkflowInput struct { //nolint:revive // the API's types share one namespa
 	Default     string `json:"default,omitempty"`
 }
 
-var nameShape = regexp.MustCompile(`^[\p{L}\p{N}_][\p{L}\p{N}_-]{0,63}$`)
+var nameShape = regexp.MustCompile(`^[\p{L}\p{N}_][\p{L}\p{N}_-]*$`)
+
+func isName(text string) bool {
+	return nameShape.MatchString(text) && utf8.RuneCountInString(text) <= maxNameLength
+}
 
 // Parse reads a workflow and finds all its flaws. hasAgent says why an agent cannot be used.
 func Parse(text string, hasAgent func(name string) error) Workflow {
@@ -114,10 +120,10 @@ func plain(into *string) func(document.Field) error {
 
 func name(into *string) func(document.Field) error {
 	return func(f document.Field) error {
-		if err := plain(into)(f); err != nil || nameShape.MatchString(*into) {
+		if err := plain(into)(f); err != nil || isName(*into) {
 			return err
 		}
-		return f.Expected("one word of letters, digits, - and _")
+		return f.Expected("one word of up to 64 letters, digits, - and _")
 	}
 }
 

@@ -42,7 +42,7 @@ func Fetch() tool.Tool {
 }
 
 // PlanPage plans a fetch with the rights that fetch_url needs, and hands all of the page's text to use.
-func PlanPage(_ context.Context, env tool.Env, address string, use func(title, address, text string) (tool.Result, error)) (tool.Plan, error) {
+func PlanPage(env tool.Env, address string, use func(title, address, text string) (tool.Result, error)) (tool.Plan, error) {
 	return fetch{env: env, use: func(read *page) (tool.Result, error) { return use(read.Title, read.address, read.Text) }}.plan(address)
 }
 
