@@ -12,7 +12,7 @@ import (
 
 func TestEveryListingTakesJSONWithOrWithoutTheWordList(t *testing.T) {
 	u := newUser(t)
-	for _, listing := range []string{"agents", "agents plugins", "chats", "jobs", "memory", "models", "workflows"} {
+	for _, listing := range []string{"agents", "agents plugins", "agents skills", "chats", "hosts", "jobs", "memory", "models", "workflows"} {
 		bare, named := u.run(strings.Fields(listing+" --json")...), u.run(strings.Fields(listing+" list --json")...)
 		require.Zero(t, bare.code, bare.stderr)
 		assert.NotNil(t, decode[[]any](t, bare.stdout), listing)
@@ -35,7 +35,7 @@ func TestAMistakeIsNamedAndExitsAsBadUsage(t *testing.T) {
 		"chats show":                          "CHAT is missing. Use: drover chats show CHAT",
 		"memory delete":                       "MEMORY is missing.",
 		"chats export a b":                    `"b" is one argument too many.`,
-		"hosts all":                           `"all" is one argument too many. Use: drover hosts`,
+		"usage a all":                         `"all" is one argument too many. Use: drover usage [CHAT]`,
 		"jobs cancle":                         "Did you mean: drover jobs cancel",
 		"workflows frobnicate":                "Its commands are list, run.",
 		"workflows run code-review --input x": "Write it as name=value.",

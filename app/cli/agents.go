@@ -27,7 +27,7 @@ func agentsCommand() *cobra.Command {
 		writingAgents(agentsVerb("unpack", "Write the built-in subagents as files that you can edit", cobra.NoArgs, agentsCall.unpack)),
 		agentsVerb("enable AGENT", "Switch a subagent on", cobra.ExactArgs(1), switchingAgent(true)),
 		agentsVerb("disable AGENT", "Switch a subagent off, without touching its file", cobra.ExactArgs(1), switchingAgent(false)),
-		withJSON(agentsVerb("skills", "List the skills", cobra.NoArgs, agentsCall.listSkills)),
+		listing("skills", "List the skills", withJSON(agentsVerb("list", "List the skills", cobra.NoArgs, agentsCall.listSkills))),
 		generateCommand(),
 		pluginsCommand(),
 	)

@@ -13,7 +13,8 @@ import (
 )
 
 func hostsCommand() *cobra.Command {
-	return withJSON(&cobra.Command{Use: "hosts", Short: "List the model servers, and ask each for its models", Args: cobra.NoArgs, RunE: withClient(listHosts)})
+	const short = "List the model servers, and ask each for its models"
+	return listing("hosts", short, withJSON(&cobra.Command{Use: "list", Short: short, Args: cobra.NoArgs, RunE: withClient(listHosts)}))
 }
 
 // askedHost is a host with its answer.

@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"drover/backend/agentfile"
 	"drover/backend/atomicfile"
 	"drover/backend/config/document"
 )
@@ -39,7 +39,7 @@ func Create(folder string, w Workflow) (string, error) {
 	return path, atomicfile.Write(folder, filepath.Base(path), []byte(w.Text), 0o644)
 }
 
-// Replace saves new text over a workflow with the file's own line endings, unless it has changed since it read as was.
+// Replace saves new text over a workflow with the file's own encoding and line endings, unless it has changed since it read as was.
 func (w Workflow) Replace(was, text string) error {
 	if w.Text != was {
 		return errors.New("The file has changed on disk since you opened it. Copy your edits, then revert to see what changed.")
@@ -48,8 +48,12 @@ func (w Workflow) Replace(was, text string) error {
 	if err != nil {
 		return err
 	}
-	if raw, _ := document.ReadBytes(path); strings.Contains(string(raw), "\r\n") {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
+	raw, err := document.ReadBytes(path)
+	if err == nil {
+		raw, err = agentfile.Respell(raw, text)
 	}
-	return atomicfile.Write(filepath.Dir(path), filepath.Base(path), []byte(text), 0o644)
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(filepath.Dir(path), filepath.Base(path), raw, 0o644)
 }

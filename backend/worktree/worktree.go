@@ -73,11 +73,6 @@ func (t *Worktree) Counterpart(folder string) string {
 	return filepath.Join(t.root(), strings.TrimPrefix(folder, t.Repository))
 }
 
-// Original undoes Counterpart.
-func (t *Worktree) Original(folder string) string {
-	return filepath.Join(t.Repository, strings.TrimPrefix(folder, t.root()))
-}
-
 // Borrowed lists the folders of the user's that a command must see, read-only, to use the dependencies. One that has
 // become a symlink is left out, since it could lead anywhere.
 func (t *Worktree) Borrowed() (folders []string) {
