@@ -39,13 +39,14 @@ func TestAMistakeIsNamedAndExitsAsBadUsage(t *testing.T) {
 		"jobs cancle":                         "Did you mean: drover jobs cancel",
 		"workflows frobnicate":                "Its commands are list, run.",
 		"workflows run code-review --input x": "Write it as name=value.",
-		"memory add --dir nowhere Fact":       "There is no folder at nowhere.",
-		"agents show nobody":                  "There is no agent named",
-		"agents plugins enable none":          "There is no plugin",
-		"audit none":                          "There is no chat",
-		"chats undo none":                     "There is no chat",
-		"jobs wait none":                      "There is no job",
-		"memory show none":                    "no such memory",
+		"workflows run code-review a --input target=b": "is given twice",
+		"memory add --dir nowhere Fact":                "There is no folder at nowhere.",
+		"agents show nobody":                           "There is no agent named",
+		"agents plugins enable none":                   "There is no plugin",
+		"audit none":                                   "There is no chat",
+		"chats undo none":                              "There is no chat",
+		"jobs wait none":                               "There is no job",
+		"memory show none":                             "no such memory",
 	} {
 		refused := u.run(strings.Fields(typed)...)
 		assert.Equal(t, outcome{code: 2, stderr: refused.stderr}, refused, typed)
@@ -60,5 +61,14 @@ func TestCheckFindsABrokenWorkflowOrServerEntry(t *testing.T) {
 		checked := u.run("agents", "check")
 		assert.Equal(t, 1, checked.code)
 		assert.Contains(t, checked.stderr, path+", line ")
+	}
+}
+
+func TestAnEmptyArgumentDoesNotStandForTheDefault(t *testing.T) {
+	u := newUser(t)
+	for _, typed := range []string{"chats show", "chats undo some-chat", "memory delete", "usage"} {
+		refused := u.run(append(strings.Fields(typed), "")...)
+		assert.Equal(t, 2, refused.code, typed)
+		assert.Contains(t, refused.stderr, " is empty. Use: drover ")
 	}
 }

@@ -111,6 +111,9 @@ func (a agentsCall) show(args []string) error {
 	add("Thinking", markInherited(string(shown.Effort), shown.Inherited.Effort))
 	add("Context", row[3])
 	add("Max turns", fmt.Sprint(shown.MaxTurns))
+	if len(shown.MCPServers) > 0 { // they replace the shared servers
+		shown.MCPTools = nil
+	}
 	add("Tools", cmp.Or(strings.Join(slices.Concat(shown.Tools, shown.MCPTools), ", "), "none"))
 	add("MCP servers", shown.MCPServers...)
 	add("Spawns", shown.Spawns...)
@@ -121,7 +124,7 @@ func (a agentsCall) show(args []string) error {
 	for _, note := range shown.Notes {
 		add("Note", note)
 	}
-	return a.print(shown, text.String()+"\n"+shown.Instructions+"\n")
+	return a.print(definition.Agent, text.String()+"\n"+shown.Instructions+"\n")
 }
 
 func switchingAgent(enabled bool) func(agentsCall, []string) error {

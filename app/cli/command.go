@@ -67,7 +67,7 @@ func operands(cmd *cobra.Command) []string {
 	return slices.DeleteFunc(strings.Fields(cmd.Use)[1:], func(word string) bool { return word == "[flags]" })
 }
 
-// explainMistakes has every command say which argument is missing or too many, where cobra would only count them.
+// explainMistakes has every command say which argument is missing, empty or too many, where cobra would only count them.
 func explainMistakes(root *cobra.Command) {
 	for _, command := range below(root) {
 		check := command.Args
@@ -77,21 +77,39 @@ func explainMistakes(root *cobra.Command) {
 		command.SuggestionsMinimumDistance = root.SuggestionsMinimumDistance
 		command.Args = func(cmd *cobra.Command, args []string) error {
 			err := check(cmd, args)
-			if _, isWorded := errors.AsType[usageError](err); isWorded || err == nil {
+			switch _, isWorded := errors.AsType[usageError](err); {
+			case isWorded:
 				return err
+			case err != nil:
+				return misuse(cmd, args)
+			default:
+				return refuseEmpty(cmd, args)
 			}
-			return misuse(cmd, args)
 		}
 	}
+}
+
+// refuseEmpty keeps a script's unset variable from standing for the default, or for everything. A prompt may be empty,
+// since the input can be piped.
+func refuseEmpty(cmd *cobra.Command, args []string) error {
+	at, wanted := slices.Index(args, ""), operands(cmd)
+	if at < 0 || len(wanted) == 0 || wanted[0] == "PROMPT" {
+		return nil
+	}
+	return usagef("%s is empty. Use: %s", strings.Trim(wanted[min(at, len(wanted)-1)], "[]."), usageOf(cmd))
+}
+
+func usageOf(cmd *cobra.Command) string {
+	return strings.Join(append([]string{cmd.CommandPath()}, operands(cmd)...), " ")
 }
 
 func misuse(cmd *cobra.Command, args []string) error {
 	path, wanted := cmd.CommandPath(), operands(cmd)
 	switch {
 	case len(args) < len(wanted):
-		return usagef("%s is missing. Use: %s %s", strings.TrimSuffix(wanted[len(args)], "..."), path, strings.Join(wanted, " "))
+		return usagef("%s is missing. Use: %s", strings.TrimSuffix(wanted[len(args)], "..."), usageOf(cmd))
 	case !cmd.HasSubCommands():
-		return usagef("%q is one argument too many. Use: %s", args[len(wanted)], strings.Join(append([]string{path}, wanted...), " "))
+		return usagef("%q is one argument too many. Use: %s", args[len(wanted)], usageOf(cmd))
 	}
 	if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 {
 		return usagef("%s has no command %q. Did you mean: %[1]s %[3]s", path, args[0], similar[0])

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -77,9 +79,12 @@ type polled struct {
 func (f *follower) watch(ctx context.Context) <-chan polled {
 	updates := make(chan polled)
 	go func() {
-		for cursor := ""; ctx.Err() == nil; time.Sleep(feedPace) {
-			changes, err := f.drover.Feed(ctx, cursor, f.chat)
-			cursor = changes.Cursor
+		query := url.Values{"chat": {f.chat}, "message": {f.message}, "from": {"-1"}} // earlier turns are not fetched
+		for ; ctx.Err() == nil; time.Sleep(feedPace) {
+			changes, err := client.Get[api.Changes](ctx, f.drover, "/api/feed?"+query.Encode())
+			if query.Set("cursor", changes.Cursor); changes.Update != nil {
+				query.Set("from", strconv.Itoa(changes.Update.From))
+			}
 			select {
 			case updates <- polled{changes, err}:
 			case <-ctx.Done():

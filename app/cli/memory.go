@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -32,7 +31,7 @@ func memoriesAt(cmd *cobra.Command, query string, id ...string) string {
 	workspace, _ := filepath.Abs(cmd.Flag("dir").Value.String()) // the engine refuses an empty path
 	path := []string{"/api/memories"}
 	for _, part := range id {
-		path = append(path, url.PathEscape(cmp.Or(part, "-"))) // an empty one would name them all
+		path = append(path, url.PathEscape(part))
 	}
 	return strings.Join(path, "/") + "?" + url.Values{"workspace": {workspace}, "query": {query}}.Encode()
 }

@@ -68,16 +68,17 @@ func workflowMessage(registry workflow.Registry, name, words string, pairs []str
 	if err != nil {
 		return "", err
 	}
-	given := map[string]string{}
-	if words != "" && len(named.Inputs) == 0 {
-		return "", fmt.Errorf("%s has no inputs. Leave out the words after its name.", named.Name)
-	} else if words != "" {
-		given[named.Inputs[0].Name] = words
+	given, err := named.ReadInputs(words)
+	if err != nil {
+		return "", err
 	}
 	for _, pair := range pairs {
 		input, value, isPair := strings.Cut(pair, "=")
 		if !isPair {
 			return "", fmt.Errorf("--input %s gives no value. Write it as name=value. The inputs are: %s.", pair, named.InputNames())
+		}
+		if _, isGiven := given[input]; isGiven {
+			return "", fmt.Errorf("The input %s is given twice. Words after the workflow's name count as its first input.", input)
 		}
 		given[input] = value
 	}

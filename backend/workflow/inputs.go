@@ -44,7 +44,7 @@ func (w Workflow) Plan(given map[string]string) (run.Planned, error) {
 	}
 	for _, input := range w.Inputs {
 		if input.Required && inputs[strings.ToLower(input.Name)] == "" {
-			return run.Planned{}, fmt.Errorf("%s needs its input %s. Give it, as in: /%[1]s %[2]s=\"…\"", w.Name, input.Name)
+			return run.Planned{}, fmt.Errorf("%s needs its input %s. Give it after the name, as in: %[1]s %[2]s=\"…\"", w.Name, input.Name)
 		}
 	}
 	output := cmp.Or(w.Output, "{{steps."+w.Steps[len(w.Steps)-1].ID+".output}}")

@@ -94,7 +94,7 @@ func TestAFileAsWindowsSavesItLoadsBesideABrokenOneAndKeepsItsLineEndings(t *tes
 	require.NoError(t, registry[0].Replace(sound, "name: x\n"))
 	saved, err := os.ReadFile(path)
 	require.NoError(t, err)
-	assert.Equal(t, "name: x\r\n", string(saved))
+	assert.Equal(t, "\ufeffname: x\r\n", string(saved))
 }
 
 func TestWorkflowsComeFromTheNearestProjectFolder(t *testing.T) {
