@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strconv"
 	"sync"
 	"time"
@@ -103,13 +104,24 @@ func (f *File) provide() error {
 	if _, err := os.Stat(f.path); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if os.Rename(f.path+rescuedSuffix, f.path) == nil { // A rescue was cut short at its last step.
+	if f.replaceBy(f.path+rescuedSuffix) == nil { // A rescue was cut short at its last step.
 		return nil
 	}
 	if err := build(f.path+".new", func(db *bolt) error { return db.Update(layOut) }); err != nil {
 		return err
 	}
-	return os.Rename(f.path+".new", f.path)
+	return f.replaceBy(f.path + ".new")
+}
+
+// replaceBy puts another file in the store's place, so that a power cut cannot take that back.
+func (f *File) replaceBy(path string) error {
+	if err := os.Rename(path, f.path); err != nil {
+		return err
+	}
+	if folder, err := os.Open(filepath.Dir(f.path)); err == nil {
+		_, _ = folder.Sync(), folder.Close() // not every system can sync a folder
+	}
+	return nil
 }
 
 func openDB(path string, readOnly bool) (*bolt, error) {
@@ -172,47 +184,10 @@ func (f *File) transact(writable bool, do func(*bbolt.Tx) error) error {
 	})
 }
 
-// erase is update for a removal that must leave no trace. One that is cut short is finished when the file is next opened.
-func (f *File) erase(remove func(*bbolt.Tx) error) error {
-	err := f.update(func(tx *bbolt.Tx) error {
-		return errors.Join(remove(tx), tx.Bucket(metaBucket).Put(staleKey, []byte{1}))
-	})
-	if err != nil {
-		return err
-	}
-	return f.mending(true, func() (*bolt, error) {
-		f.mu.Lock()
-		defer f.mu.Unlock()
-		err := f.compact()
-		return f.db, err
-	})
-}
-
-// compact replaces the file by a copy of its live data, since bbolt does not wipe the pages that it frees.
-func (f *File) compact() error {
-	copyPath := f.path + ".compacting"
-	if err := build(copyPath, f.db.copyTo); err != nil {
-		return err
-	}
-	return errors.Join(f.db.Close(), os.Rename(copyPath, f.path), f.reopen())
-}
-
 func (f *File) reopen() error {
 	db, err := openDB(f.path, false)
 	if err == nil {
 		f.db = db
 	}
 	return err
-}
-
-func (b *bolt) copyTo(to *bolt) error {
-	const bytesPerCommit = 64 << 20
-	// On some damage Compact would never end.
-	if err := b.transact(false, func(tx *bbolt.Tx) error { return walk(tx.Cursor().Bucket(), maxNesting) }); err != nil {
-		return err
-	}
-	if err := guard(func() error { return bbolt.Compact(to.DB, b.DB, bytesPerCommit) }); err != nil {
-		return err
-	}
-	return to.Update(func(tx *bbolt.Tx) error { return tx.Bucket(metaBucket).Delete(staleKey) })
 }

@@ -112,7 +112,7 @@ func (f *File) rescue(flaw error) (folder string, err error) {
 		return "", fmt.Errorf("it is damaged, and what it still holds could not be copied to a new file: %w", err)
 	}
 	slog.Warn("a damaged store was kept aside", "folder", folder, "cause", flaw)
-	if err := os.Rename(fresh, f.path); err != nil {
+	if err := f.replaceBy(fresh); err != nil {
 		return "", err
 	}
 	return folder, f.reopen()
