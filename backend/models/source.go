@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/ollama/ollama/types/model"
@@ -70,12 +71,12 @@ func parseHubAddress(text string) (source, error) {
 	}
 	segments := strings.Split(strings.Trim(address.Path, "/"), "/")
 	parts := repositoryID.FindStringSubmatch(strings.Join(segments[:min(2, len(segments))], "/"))
-	if parts == nil || segments[0] == "datasets" || segments[0] == "spaces" || segments[0] == "collections" {
+	if parts == nil || slices.Contains(segments, "..") || segments[0] == "datasets" || segments[0] == "spaces" || segments[0] == "collections" {
 		return source{}, malformed
 	}
 	found := repository{id: parts[1], revision: "main", tag: parts[2]}
 	if len(segments) >= 4 && (segments[2] == "tree" || segments[2] == "blob" || segments[2] == "resolve") {
-		found.revision = segments[3]
+		found.revision = cmp.Or(strings.Trim(segments[3], "."), found.revision)
 	}
 	if file := cmp.Or(address.Query().Get("show_file_info"), path.Join(segments[min(4, len(segments)):]...)); isGGUF(file) {
 		found.tag = path.Base(file)

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -54,10 +55,17 @@ func (r ignoreRules) entering(dir string, isRepository bool) ignoreRules {
 	return r.with(dir, filepath.Join(dir, ".gitignore"))
 }
 
-var literalBraces = strings.NewReplacer("{", `\{`, "}", `\}`)
+var (
+	// braces are text to git. What is escaped already is matched too, so that it stays as it is.
+	braces    = regexp.MustCompile(`\\(.)|([{}])`)
+	manyStars = regexp.MustCompile(`(^|/)\*{3,}`)
+)
+
+// maxIgnoreBytes is where git too gives up on a file of rules.
+const maxIgnoreBytes = 100 << 20
 
 func (r ignoreRules) with(dir, file string) ignoreRules {
-	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() {
+	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() || info.Size() > maxIgnoreBytes {
 		return r
 	}
 	raw, _ := os.ReadFile(file) // Like git, carry on without rules that cannot be read.
@@ -76,11 +84,12 @@ func (r ignoreRules) withLines(dir, text string) ignoreRules {
 		line := ignoreLine{base: strings.TrimSuffix(filepath.ToSlash(dir), "/") + "/"}
 		glob, line.negated = strings.CutPrefix(glob, "!")
 		glob, line.folderOnly = strings.CutSuffix(glob, "/")
+		glob = manyStars.ReplaceAllString(glob, "$1**")
 		line.anchored = strings.Contains(glob, "/")
 		if strings.HasSuffix(glob, "/**") {
 			glob += "/*" // To git it matches what is in the folder, and not the folder.
 		}
-		line.glob = literalBraces.Replace(strings.TrimPrefix(glob, "/"))
+		line.glob = braces.ReplaceAllString(strings.TrimPrefix(glob, "/"), `\$1$2`)
 		line.ending = PlainEnding(line.glob)
 		r.lines = append(r.lines, line)
 	}

@@ -12,11 +12,14 @@ import (
 	"drover/backend/llm"
 )
 
+// jsonString is skipped whole wherever a tag is looked for, since a file that is being written may hold any.
+const jsonString = `"(?:\\.|[^"\\\n])*"`
+
 var (
-	tagged       = regexp.MustCompile(`(?s)(?:<tool_call>|\[TOOL_CALLS\]|<\|python_tag\|>)(.*?)(?:</tool_call>|\z)`)
+	tagged       = regexp.MustCompile(`(?s)(?:<tool_call>|\[TOOL_CALLS\]|<\|python_tag\|>)((?:` + jsonString + `|.)*?)(?:</tool_call>|\z)`)
 	fenced       = regexp.MustCompile("(?s)\\A(.*?)```(?:json|tool_call)?\\s*\\n(.*?)```\\z")
 	announcement = regexp.MustCompile(`(?i)\A((ok(ay)?|sure|now|first|next)\W+)*(let me|let's|i('ll| will| need to|'m going to| am going to))\b[^\n]{0,200}\z`)
-	codeSpan     = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
+	quotation    = regexp.MustCompile("(?s)```(?:" + jsonString + "|.)*?```|`[^`\n]*`|" + jsonString)
 	xmlFunction  = regexp.MustCompile(`<function=([\w.-]+)>`)
 	xmlParameter = regexp.MustCompile(`<parameter=([\w.-]+)>`)
 	xmlClosers   = regexp.MustCompile(`(?s)\n?(</parameter>|</function>|</tool_call>).*\z`)
@@ -60,9 +63,9 @@ func parse(reply string) (prose string, calls []llm.Call) {
 	return prose, fromJSON(body)
 }
 
-// unquoted is where the pattern first matches outside Markdown code, or -1.
+// unquoted is where the pattern first matches outside Markdown code and quotes, or -1.
 func unquoted(pattern *regexp.Regexp, text string) int {
-	blanked := codeSpan.ReplaceAllStringFunc(text, func(code string) string { return strings.Repeat(" ", len(code)) })
+	blanked := quotation.ReplaceAllStringFunc(text, func(code string) string { return strings.Repeat(" ", len(code)) })
 	if match := pattern.FindStringIndex(blanked); match != nil {
 		return match[0]
 	}
@@ -82,9 +85,12 @@ func fromJSON(text string) []llm.Call {
 	if !strings.HasSuffix(text, "}") && !strings.HasSuffix(text, "]") || !balanced(text) {
 		return nil
 	}
-	repaired, err := jsonrepair.Repair(text)
-	if err != nil {
-		return nil
+	repaired := text
+	if !json.Valid([]byte(text)) { // Repair also changes some text that needs none.
+		var err error
+		if repaired, err = jsonrepair.Repair(text); err != nil {
+			return nil
+		}
 	}
 	if strings.HasPrefix(repaired, "{") {
 		repaired = "[" + repaired + "]"
