@@ -56,7 +56,9 @@ func init() {
 func register(mux *http.ServeMux, services Services) huma.API {
 	config := huma.DefaultConfig("Drover", "1")
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "/api/openapi", "", "", nil
+	config.Transformers = append(config.Transformers, explainRefusal)
 	api := humago.New(mux, config)
+	defer limitInputs(api)
 	services.registerEngine(api)
 	services.registerFeed(api)
 	services.registerStore(api)
