@@ -12,7 +12,9 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
+	"drover/backend/agent"
 	"drover/backend/agentfile"
+	"drover/backend/config"
 )
 
 const helper = "---\nname: helper\ndescription: Helps.\n---\nWork.\n"
@@ -147,5 +149,16 @@ func TestTheWatcherSeesAFolderThatIsMadeLaterAndThenItsFiles(t *testing.T) {
 		case <-time.After(time.Minute):
 			t.Fatal("the change went unnoticed")
 		}
+	}
+}
+
+func TestAFileIsReadHoweverItStartsAndEnds(t *testing.T) {
+	const keys = "---\nname: helper\ndescription: Helps.\ntools: read\nsystem_prompt: Work.\n---"
+	for _, text := range []string{keys, "\uFEFF" + keys + "\n", strings.ReplaceAll(keys+"\n", "\n", "\r\n")} {
+		p := newPlace(t)
+		p.write(".drover/agents/helper.md", text)
+		found, err := agent.Load(p.home, p.workspace, config.Defaults()).Find("helper")
+		require.NoError(t, err, text)
+		assert.Equal(t, []string{"read"}, found.Tools)
 	}
 }

@@ -41,6 +41,7 @@ func misbehave(habit string) {
 	add := func(name string, answer func() string) {
 		mcptest.Add(s, name, "", `{"type":"object"}`, func(context.Context, protocol.CallToolRequest) string { return answer() })
 	}
+	mcptest.Add(s, "open", "", `{"type":"object","properties":{"path":{"type":"string"}}}`, nil)
 	add("pid", func() string { return strconv.Itoa(os.Getpid()) })
 	add("place", func() string { dir, _ := os.Getwd(); return dir + "\n" + strings.Join(os.Environ(), "\n") })
 	add("hang", func() string { time.Sleep(time.Hour); return "" })
