@@ -33,7 +33,11 @@ func entry(key string, value *yaml.Node, replaced, margin string) string {
 		// The encoder would spell each emoji as an escape.
 		written = strings.TrimSpace(key+": "+strconv.Quote(value.Value)+" "+value.LineComment) + "\n"
 	}
-	return margin + strings.ReplaceAll(strings.TrimSuffix(written, "\n"), "\n", "\n"+margin) + "\n"
+	written = strings.TrimSuffix(written, "\n")
+	if line := strings.TrimSuffix(replaced, "\n"); !strings.Contains(line+written, "\n") {
+		written += line[len(strings.TrimRight(line, " \t")):]
+	}
+	return margin + strings.ReplaceAll(written, "\n", "\n"+margin) + "\n"
 }
 
 func restyle(key string, value, old *yaml.Node) *yaml.Node {

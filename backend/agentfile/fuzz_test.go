@@ -13,7 +13,7 @@ import (
 )
 
 func TestAChangedLineKeepsItsEndingAndNoOtherByteChanges(t *testing.T) {
-	const before = "---\r\nname: a \ndescription: Helps.\t\r\nmax_turns: 5\n---  \r\n\nOne.  \r\nTwo.  \n\n"
+	const before = "---\r\nname: a \ndescription: Helps.\t\r\nmax_turns: 5  \n---  \r\n\nOne.  \r\nTwo.  \n\n"
 	for key, after := range map[string]string{
 		"max_turns":    strings.Replace(before, "5", "9", 1),
 		"instructions": strings.Replace(before, "Two", "Three", 1),

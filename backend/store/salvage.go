@@ -2,6 +2,8 @@ package store
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -27,11 +29,11 @@ type salvage struct {
 
 type pair struct{ key, value []byte }
 
+func (s *salvage) note(flaw error) { s.flaw = cmp.Or(s.flaw, flaw) }
+
 func (s *salvage) try(read func() error) bool {
 	err := guard(read)
-	if s.flaw == nil {
-		s.flaw = err
-	}
+	s.note(err)
 	return err == nil
 }
 
@@ -93,23 +95,13 @@ func (s *salvage) takeChats(tx *bbolt.Tx) {
 		var head run.Head
 		hasHead := s.try(func() error { return json.Unmarshal(heads[id], &head) })
 		stored, logs, isNewer := s.readChat(tx, id)
-		if !s.try(func() error {
-			switch {
-			case stored == nil, isNewer && !hasHead, !isNewer && !Whole(id, logs):
-				return damaged("part of a chat is missing")
-			case isNewer:
-				return nil
-			}
-			for name, log := range logs {
-				if state := run.Fold(name, log); name == id && (!hasHead || head.ID != id) {
-					s.try(func() error { return damaged("a chat is missing from the list") })
-					head = state.Head
-				}
-			}
-			return nil
-		}) {
+		if isNewer && !hasHead || !isNewer && !s.makesSense(id, logs) {
 			s.lost = append(s.lost, head.Title)
 			continue
+		}
+		if !isNewer && (!hasHead || head.ID != id) {
+			s.note(damaged("a chat is missing from the list"))
+			head = run.Fold(id, logs[id]).Head
 		}
 		s.chats[id] = true
 		s.write(func(tx *bbolt.Tx) (err error) {
@@ -121,6 +113,18 @@ func (s *salvage) takeChats(tx *bbolt.Tx) {
 	}
 }
 
+func (s *salvage) makesSense(id string, logs map[string][]run.Event) bool {
+	return s.try(func() error {
+		if !Whole(id, logs) {
+			return damaged("part of a chat is missing")
+		}
+		for name, log := range logs {
+			run.Fold(name, log) // It panics on an event that cannot follow those before it.
+		}
+		return nil
+	})
+}
+
 // readChat returns a chat's logs as they are stored and decoded, or none. A newer Drover's events are not damage.
 func (s *salvage) readChat(tx *bbolt.Tx, id string) (stored map[string][]pair, logs map[string][]run.Event, isNewer bool) {
 	stored, logs = map[string][]pair{}, map[string][]run.Event{}
@@ -128,7 +132,10 @@ func (s *salvage) readChat(tx *bbolt.Tx, id string) (stored map[string][]pair, l
 	for _, r := range runs {
 		events, all := s.pairs(tx, logsBucket, []byte(id), r.key)
 		stored[string(r.key)], complete = events, complete && all
-		for _, raw := range events {
+		for i, raw := range events {
+			if events[i].key = binary.BigEndian.AppendUint64(nil, uint64(i+1)); !bytes.Equal(raw.key, events[i].key) {
+				s.note(damaged("an event is misnumbered")) // Its text holds its number too.
+			}
 			var event run.Event
 			err := json.Unmarshal(raw.value, &event)
 			isNewer = isNewer || errors.Is(err, run.ErrNewerKind)
