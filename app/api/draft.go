@@ -79,6 +79,7 @@ func (s Services) review(draft AgentDraft) (AgentReview, error) {
 	}
 	if len(review.Flaws) == 0 {
 		d, _ = registry.With(d).Find(d.Name) // as it would run, with the user's overrides
+		d.Notes = append(slices.Clip(d.Notes), agentfile.Mismatches(d)...)
 		review.Agent = new(describeAgent(d, settings.Model))
 	}
 	return review, nil

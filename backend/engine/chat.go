@@ -74,6 +74,7 @@ type tracked struct {
 	listening bool
 	stop      context.CancelCauseFunc
 	lastBody  string
+	cues      cues
 
 	// The rest is a subagent's. done is closed when its turn has ended.
 	done    chan struct{}
@@ -215,11 +216,12 @@ func ending(r *tracked, ended run.Ended) []entry {
 func (c *chat) children(turns []*run.Turn) []*tracked {
 	var children []*tracked
 	for _, turn := range turns {
-		for _, step := range turn.Steps {
-			for _, call := range step.Calls {
-				if child := c.runs[call.Run]; child != nil {
-					children = append(append(children, child), c.children(child.Turns)...)
-				}
+		if !turn.Delegated {
+			continue
+		}
+		for _, call := range turn.Calls() {
+			if child := c.runs[call.Run]; child != nil {
+				children = append(append(children, child), c.children(child.Turns)...)
 			}
 		}
 	}

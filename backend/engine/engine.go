@@ -104,6 +104,7 @@ func Open(options Options) (*Engine, error) {
 func (e *Engine) Close() error {
 	e.end(errInterrupted)
 	e.turns.Wait()
+	e.saveTheRest()
 	e.sweepWorktrees()
 	return e.disk.Close()
 }

@@ -59,7 +59,7 @@ func (r *runner) exchange(ctx context.Context, request llm.Request, loaded int, 
 	endWait := r.showWait(ctx, loaded, request.Window)
 	heard, endWatch := schedule.Watch(ctx, r.host.Ping, r.showHealth())
 	stream := r.showStream(request.Format == nil)
-	reply, err := r.host.Chat(ctx, request, func(delta llm.Delta) {
+	reply, err := r.chatUnlessStuck(ctx, request, func(delta llm.Delta) {
 		endWait()
 		heard()
 		stream(delta)

@@ -51,7 +51,8 @@ func (e *Engine) unseenCopy(draft Typing) (copied *chat, err error) {
 			return errNotWarmed
 		}
 		copied = blank(c.id, c.isIncognito())
-		copied.runs[c.id] = &tracked{State: c.lead().Fork(), outputs: map[string]string{}}
+		c.lead().cueingTurns()
+		copied.runs[c.id] = &tracked{State: c.lead().Fork(), cues: c.lead().cues, outputs: map[string]string{}}
 		return nil
 	})
 	return copied, err

@@ -63,7 +63,7 @@ func (r *runner) prepareLead(ctx context.Context) error {
 		return err
 	}
 	err := r.loadChat(ctx, r.head)
-	r.taskOptions, r.workflows = optionsFor(r.run.Turns), r.offeredWorkflows()
+	r.taskOptions, r.workflows = optionsFor(r.run.cueingTurns()), r.offeredWorkflows()
 	if r.host == nil {
 		return err
 	}

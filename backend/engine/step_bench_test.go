@@ -49,9 +49,10 @@ func newStopwatch(b *testing.B) *stopwatch {
 	dir, s := b.TempDir(), &stopwatch{feed: feed.New()}
 	require.NoError(b, os.Mkdir(filepath.Join(home, "agents"), 0o700))
 	require.NoError(b, os.WriteFile(filepath.Join(home, "agents", "surveyor.md"), []byte("---\ndescription: Surveys.\nmax_turns: 1000\n---\nSurvey."), 0o600))
+	require.NoError(b, os.Mkdir(filepath.Join(dir, "shop"), 0o700))
 	for i := range projectFiles {
 		text := strings.Repeat("def total(items):\n    return sum(item.price for item in items)\n", 25)
-		require.NoError(b, os.WriteFile(filepath.Join(dir, fmt.Sprintf("part%d.py", i)), []byte(text), 0o600))
+		require.NoError(b, os.WriteFile(filepath.Join(dir, "shop", fmt.Sprintf("part%d.py", i)), []byte(text), 0o600))
 	}
 	scripted := ollamatest.New(ollamatest.Options{})
 	routes := http.NewServeMux()
@@ -86,13 +87,8 @@ func (s *stopwatch) answer(w http.ResponseWriter, r *http.Request) {
 func (s *stopwatch) turn(b *testing.B, text string) {
 	_, err := s.Send(s.chat, engine.UserMessage{Text: text})
 	require.NoError(b, err)
-	for {
-		next := s.feed.After("").Next
-		chats, err := s.Chats()
-		if require.NoError(b, err); chats[0].State == "idle" {
-			return
-		}
-		<-next
+	for s.Busy() {
+		time.Sleep(20 * time.Microsecond)
 	}
 }
 
@@ -107,7 +103,7 @@ func (s *stopwatch) report(b *testing.B, marks ...int) {
 }
 
 func readingPart(n int) string {
-	return fmt.Sprintf(`{"tool_calls":[{"function":{"name":"read","arguments":{"path":"part%d.py"}}}]}`, n%projectFiles)
+	return fmt.Sprintf(`{"tool_calls":[{"function":{"name":"read","arguments":{"path":"shop/part%d.py"}}}]}`, n%projectFiles)
 }
 
 const summingUp = `{"content":"It adds up the prices of the items, and does nothing else."}`

@@ -3,6 +3,7 @@ package engine_test
 import (
 	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -115,4 +116,16 @@ func TestOnlyAChatThatTheStoreCanGiveBackLeavesMemory(t *testing.T) {
 	r.chat = idle
 	assert.JSONEq(t, jsonOf(t, before), jsonOf(t, r.snapshot()))
 	assert.Equal(t, "Again.", r.ask("Hello").Answer)
+}
+
+func TestAToolOptionThatAMessageAskedForStaysUntilThatMessageIsReplaced(t *testing.T) {
+	r := newRig(t)
+	r.ollama.Respond(func(ollamatest.Request) ollamatest.Reply { return saying("Hello.") })
+	isOffered := func() bool { return strings.Contains(jsonOf(t, r.lastRequest().Tools), "project_path") }
+	r.ask("Hello")
+	cue := r.ask("Hello from another folder").Message
+	r.ask("Hello")
+	assert.True(t, isOffered())
+	r.end(r.send(engine.UserMessage{Text: "Hello", Replaces: cue}))
+	assert.False(t, isOffered())
 }

@@ -12,7 +12,6 @@ import (
 
 	"drover/backend/feed"
 	"drover/backend/llm"
-	"drover/backend/run"
 	"drover/backend/schedule"
 	"drover/backend/warm"
 )
@@ -57,8 +56,7 @@ func (e *Engine) Warm(draft Typing) <-chan struct{} {
 // warmAgain brings the lead's prompt back after the chat's subagents have displaced it. It needs the chat's lock.
 func (e *Engine) warmAgain(c *chat, environ []string) {
 	turn := c.lead().Turn()
-	delegated := func(call *run.CallState) bool { return call.Run != "" }
-	if turn == nil || c.idle != nil || c.lead().OpenJobs > 0 || turn.Guided || !slices.ContainsFunc(turn.Calls(), delegated) {
+	if turn == nil || c.idle != nil || c.lead().OpenJobs > 0 || turn.Guided || !turn.Delegated {
 		return
 	}
 	e.startWarming(Typing{Chat: c.id, Environ: environ}, restBeforeWarming, func(lead *runner, ctx context.Context) (guess, error) {

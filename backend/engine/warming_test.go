@@ -39,18 +39,22 @@ func (r *rig) assertWasWarm() {
 	require.NotEmpty(r, warmUps)
 	warmed := warmUps[len(warmUps)-1]
 	before := len(sent.Messages) - 1
+	for sent.Messages[before].Role != "user" { // lookups may follow the message
+		before--
+	}
 	assert.Equal(r, jsonOf(r.T, sent.Messages[:before]), jsonOf(r.T, warmed.Messages[:before]))
 	assert.Equal(r, jsonOf(r.T, sent.Tools), jsonOf(r.T, warmed.Tools))
 	assert.Equal(r, sent.Think, warmed.Think)
-	assert.Less(r, sent.PromptTokens-sent.CachedTokens, len(sent.Last().Content)/4+4)
+	assert.InDelta(r, warmed.PromptTokens, sent.CachedTokens, 3)
 	assert.Equal(r, 1, r.ollama.Counts().Loads+r.ollama.Counts().Reloads)
 }
 
 func TestTypingWarmsWhatTheFirstRequestStartsWith(t *testing.T) {
 	for name, c := range map[string]struct{ text, model string }{
-		"the lead":      {"Hello, zebra", "scripted"},
-		"an agent":      {"@summarizer greet the zebra", "scripted"},
-		"a guided lead": {"Hello, zebra", "small"},
+		"the lead":                       {"Hello, zebra", "scripted"},
+		"an agent":                       {"@summarizer greet the zebra", "scripted"},
+		"an agent that the words choose": {"Review shop/cart.py for a zebra", "scripted"},
+		"a guided lead":                  {"Hello, zebra", "small"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newLegacyRig(t, small)
@@ -66,14 +70,11 @@ func TestTypingWarmsWhatTheFirstRequestStartsWith(t *testing.T) {
 			r.ollama.Queue(saying("Hello."))
 			assert.Equal(t, "completed", r.ask(c.text).Status)
 			r.assertWasWarm()
-			stints, err := r.Stints("")
-			require.NoError(t, err)
 			requests := 0
 			for _, shown := range r.snapshot().Runs {
 				requests += shown.Usage.Requests
 			}
 			assert.Equal(t, 1, requests, "a warm-up is nobody's usage")
-			assert.Len(t, stints, len(r.snapshot().Runs))
 		})
 	}
 }

@@ -107,14 +107,15 @@ var errNoSubagents = &run.Problem{Code: run.BadSettings, Message: "Subagents are
 // offeredWorkflows is those that the lead's model is told of: all, once the user has spoken of one.
 func (r *runner) offeredWorkflows() workflow.Registry {
 	const most = 20
-	spoken := func(turn *run.Turn) bool {
-		return strings.Contains(document.Fold(turn.Text[:min(len(turn.Text), 2000)]), "workflow")
-	}
-	if !r.delegates() || !slices.ContainsFunc(r.run.Turns, spoken) {
+	if !r.delegates() || !slices.ContainsFunc(r.run.cueingTurns(), speaksOfWorkflows) {
 		return nil
 	}
 	sound := slices.DeleteFunc(r.engine.Workflows(r.head.Workspace), func(w workflow.Workflow) bool { return len(w.Flaws) > 0 })
 	return sound[:min(len(sound), most)]
+}
+
+func speaksOfWorkflows(turn *run.Turn) bool {
+	return strings.Contains(document.Fold(turn.Text[:min(len(turn.Text), 2000)]), "workflow")
 }
 
 func workflowSpec(workflows workflow.Registry) llm.ToolSpec {

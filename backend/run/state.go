@@ -47,6 +47,8 @@ type Turn struct {
 	Attempts int
 	// FirstRow is where it starts in the transcript.
 	FirstRow int
+	// Delegated is set once a call of it has started a run.
+	Delegated bool
 
 	// discarded holds the requests of what resuming took back.
 	discarded []Request
@@ -219,6 +221,7 @@ func (b Decided) apply(s *State, e Event) {
 func (b CallStarted) apply(s *State, e Event) {
 	call := s.touchCall(b.Call)
 	call.Started, call.StartedAt, call.Run, call.Effects = true, e.At, b.Run, b.Effects
+	s.Turn().Delegated = s.Turn().Delegated || b.Run != ""
 }
 
 func (b CallFinished) apply(s *State, e Event) {

@@ -3,6 +3,7 @@ package tool
 import (
 	"context"
 	"encoding/json"
+	"sync"
 
 	"drover/backend/llm"
 )
@@ -25,16 +26,18 @@ type Definition[T any] struct {
 func New[T any](definition Definition[T]) Tool {
 	arguments := NewArguments(definition.Name, definition.Example)
 	arguments.strict = definition.Strict
-	return typed[T]{definition, arguments}
+	return typed[T]{definition, arguments, sync.OnceValue(arguments.Schema)}
 }
 
 type typed[T any] struct {
 	definition Definition[T]
 	arguments  *Arguments[T]
+	// schema is encoded once, since a step asks for every tool's spec many times.
+	schema func() json.RawMessage
 }
 
 func (t typed[T]) Spec() llm.ToolSpec {
-	return llm.ToolSpec{Name: t.definition.Name, Description: t.definition.Description, Parameters: t.arguments.Schema()}
+	return llm.ToolSpec{Name: t.definition.Name, Description: t.definition.Description, Parameters: t.schema()}
 }
 
 func (t typed[T]) Subject(args json.RawMessage) string {
