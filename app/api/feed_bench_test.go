@@ -75,7 +75,7 @@ func startStreams(b *testing.B) (feedAddress string) {
 	routes.HandleFunc("/api/chat", streamClock)
 	model, home, changes := httptest.NewServer(routes), b.TempDir(), feed.New()
 	b.Cleanup(model.Close)
-	settings := fmt.Appendf(nil, "model: {slots: %[1]d}\nbackground: {max_concurrency: %[1]d, auto_resume: false}", streams)
+	settings := fmt.Appendf(nil, "hosts: {ollama: {slots: %[1]d}}\nbackground: {max_concurrency: %[1]d, auto_resume: false}", streams)
 	require.NoError(b, os.WriteFile(filepath.Join(home, "settings.yaml"), settings, 0o600))
 	core, err := engine.Open(engine.Options{
 		Home: home, Feed: changes, Tools: func(policy.Mode) []tool.Tool { return nil },

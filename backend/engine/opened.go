@@ -42,7 +42,7 @@ func (e *Engine) load(id string) (*chat, error) {
 	if c := e.ifOpen(id); c != nil {
 		return c, nil
 	}
-	logs, err := e.disk.Load(id)
+	logs, err := e.disk.LoadWithoutBodies(id)
 	if err != nil {
 		return nil, fmt.Errorf("This chat cannot be read: %w.", err)
 	}

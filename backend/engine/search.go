@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"runtime"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/sync/errgroup"
 
 	"drover/backend/excerpt"
 	"drover/backend/run"
@@ -30,37 +33,51 @@ type ChatHit struct {
 // SearchChats lists, newest first, the stored chats with a title, message or answer that holds every word of the query
 // in any letter case. Words in double quotes must stand together. With no workspace it searches all of them.
 func (e *Engine) SearchChats(ctx context.Context, workspace, query string) ([]ChatHit, error) {
-	const excerptWidth = 120
-	m := newMatcher(query)
-	if len(m.words) == 0 {
+	words := wordsOf(query)
+	if len(words) == 0 {
 		return nil, invalid("The search is empty. Give a word to look for.")
 	}
 	heads, err := e.disk.Heads()
 	heads = slices.DeleteFunc(heads, func(head run.Head) bool { return head.Unlisted || workspace != "" && head.Workspace != workspace })
 	slices.SortFunc(heads, func(a, b run.Head) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
 	hits := []ChatHit{}
-	for _, head := range heads {
-		if err != nil || ctx.Err() != nil || len(hits) == MaxChatHits {
+	for batch := range slices.Chunk(heads, MaxChatHits) {
+		if err = cmp.Or(err, ctx.Err()); err != nil || len(hits) >= MaxChatHits {
 			break
 		}
-		hit := ChatHit{Chat: chatOf(head)}
-		err = e.disk.Said(head.ID, func(said []store.Saying) {
-			for _, saying := range slices.Backward(said) {
-				at := m.find(saying.Text)
-				if at < 0 {
-					continue
-				}
-				if hit.Matches++; hit.Matches == 1 {
-					hit.Excerpt, hit.ByUser = excerpt.Around(string(saying.Text), at, excerptWidth), saying.ByUser
-					hit.Message = string(saying.Message)
-				}
-			}
-		})
-		if hit.Matches > 0 || m.find([]byte(head.Title)) >= 0 {
-			hits = append(hits, hit)
+		found := make([]ChatHit, len(batch))
+		var group errgroup.Group
+		group.SetLimit(runtime.GOMAXPROCS(0))
+		for i, head := range batch {
+			group.Go(func() (err error) {
+				found[i], err = e.searchChat(head, &matcher{words: words})
+				return err
+			})
 		}
+		err = group.Wait()
+		hits = append(hits, slices.DeleteFunc(found, func(hit ChatHit) bool { return hit.Chat.ID == "" })...)
 	}
-	return hits, cmp.Or(err, ctx.Err())
+	return hits[:min(len(hits), MaxChatHits)], err
+}
+
+// searchChat returns a zero hit for a chat that does not match.
+func (e *Engine) searchChat(head run.Head, m *matcher) (hit ChatHit, err error) {
+	const excerptWidth = 120
+	err = e.disk.Said(head.ID, func(said []store.Saying) {
+		for _, saying := range slices.Backward(said) {
+			at := m.find(saying.Text)
+			if at < 0 {
+				continue
+			}
+			if hit.Matches++; hit.Matches == 1 {
+				hit.Excerpt, hit.ByUser, hit.Message = excerpt.Around(string(saying.Text), at, excerptWidth), saying.ByUser, string(saying.Message)
+			}
+		}
+	})
+	if hit.Matches > 0 || m.find([]byte(head.Title)) >= 0 {
+		hit.Chat = chatOf(head)
+	}
+	return hit, err
 }
 
 type matcher struct {
@@ -69,18 +86,17 @@ type matcher struct {
 	buffer []byte
 }
 
-func newMatcher(query string) *matcher {
-	m := &matcher{}
+func wordsOf(query string) (all [][]byte) {
 	for i, part := range strings.Split(query, `"`) {
 		words := strings.Fields(part)
 		if isQuoted := i%2 == 1; isQuoted && len(words) > 0 {
 			words = []string{strings.Join(words, " ")}
 		}
 		for _, word := range words {
-			m.words = append(m.words, lowered(nil, []byte(word)))
+			all = append(all, lowered(nil, []byte(word)))
 		}
 	}
-	return m
+	return all
 }
 
 // find returns where the first word is in a text that holds them all, or else -1.

@@ -1,6 +1,7 @@
 package run
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -73,11 +74,33 @@ func (e *Event) UnmarshalJSON(data []byte) error {
 	}
 	body := reflect.New(reflect.TypeOf(kind))
 	stored := envelope[any]{Body: body.Interface()}
-	if err := fastjson.Unmarshal(data, &stored); err != nil { // opening a long chat is mostly this
+	if err := fastjson.Unmarshal(data, &stored); err != nil {
 		return err
 	}
 	*e = Event{stored.Seq, stored.At, body.Elem().Interface().(Body)}
 	return nil
+}
+
+// UnmarshalWithoutBodies leaves the Rest of each request empty, and so spares decoding it.
+func (e *Event) UnmarshalWithoutBodies(data []byte) error {
+	if !bytes.Contains(data, []byte(`requests":[{`)) {
+		return e.UnmarshalJSON(data)
+	}
+	requests, _, end, err := jsonparser.Get(data, "body", "requests")
+	if err != nil {
+		return e.UnmarshalJSON(data)
+	}
+	// A quote inside a string is escaped, so neither of these can stand in one.
+	opens, closes := []byte(`"rest":"`), []byte(`","prompt_tokens"`)
+	kept := data[:end-len(requests)]
+	for {
+		before, body, hasBody := bytes.Cut(requests, opens)
+		length := bytes.Index(body, closes)
+		if !hasBody || length < 0 {
+			return e.UnmarshalJSON(slices.Concat(kept, requests, data[end:]))
+		}
+		kept, requests = slices.Concat(kept, before, opens), body[length:]
+	}
 }
 
 // NewRequest stores a body as its difference from the previous one.

@@ -35,24 +35,6 @@ func (f *File) Append(head run.Head, records []Record) error {
 	})
 }
 
-// Load implements Store.
-func (f *File) Load(chat string) (map[string][]run.Event, error) {
-	logs := map[string][]run.Event{}
-	return logs, f.view(func(tx *bbolt.Tx) error {
-		clear(logs)
-		runs := tx.Bucket(logsBucket).Bucket([]byte(chat))
-		if runs == nil && tx.Bucket(headsBucket).Get([]byte(chat)) != nil {
-			return damaged("a chat has no logs")
-		} else if runs == nil {
-			return nil
-		}
-		return sound(runs).ForEachBucket(func(id []byte) (err error) {
-			logs[string(id)], err = decodeAll(runs.Bucket(id), (*run.Event).UnmarshalJSON) // spares two more passes over each
-			return err
-		})
-	})
-}
-
 // Holds reports whether a chat has a run, without reading either.
 func (f *File) Holds(chat, runID string) (holds bool, err error) {
 	err = f.view(func(tx *bbolt.Tx) error {
@@ -116,14 +98,10 @@ func list[T any](f *File, bucket []byte) (values []T, err error) {
 	return values, err
 }
 
-func all[T any](bucket *bbolt.Bucket) ([]T, error) {
-	return decodeAll(bucket, func(value *T, data []byte) error { return fastjson.Unmarshal(data, value) })
-}
-
-func decodeAll[T any](bucket *bbolt.Bucket, decode func(*T, []byte) error) (values []T, err error) {
+func all[T any](bucket *bbolt.Bucket) (values []T, err error) {
 	err = sound(bucket).ForEach(func(_, data []byte) error {
 		values = append(values, *new(T))
-		return decode(&values[len(values)-1], data)
+		return fastjson.Unmarshal(data, &values[len(values)-1])
 	})
 	return values, err
 }
