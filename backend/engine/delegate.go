@@ -185,7 +185,7 @@ func (r *runner) taskIn(call *run.CallState, given task, d delegation, window in
 	asked := run.Asked{Text: given.Prompt, Background: call.Background}
 	isUnwritten := taskArguments.Peek(call.Args).Prompt == ""
 	if isUnwritten {
-		asked.Background = r.previousExchange()
+		asked.Background = prompt.Paragraphs(r.previousExchange(), r.foundSoFar())
 	}
 	if isUnwritten || call.Origin == run.ByDrover || strings.Contains(r.turn().Text, given.Prompt) || r.turn().Guided || intent.MentionsInput(given.Prompt) {
 		asked.Attachment, asked.Images = r.turn().Attachment, r.turn().Images

@@ -125,7 +125,7 @@ func (r *runner) chooseAgent(ctx context.Context, text, background string) (stri
 // refers back, the previous exchange. Nothing else of the chat reaches a subagent.
 func (r *runner) background(part route.Part) string {
 	if part.Follows && len(r.turn().Steps) > 0 {
-		return "Found so far:\n" + prompt.Clip(r.turn().Answer(), r.backgroundLimit())
+		return r.foundSoFar()
 	}
 	if name, _ := r.addressee(); name == "" && !intent.RefersBack(part.Text) {
 		return ""
@@ -134,6 +134,15 @@ func (r *runner) background(part route.Part) string {
 }
 
 func (r *runner) backgroundLimit() int { return r.window / 6 }
+
+// foundSoFar is the reports of the turn's earlier subagents.
+func (r *runner) foundSoFar() string {
+	reports := r.turn().Answer()
+	if reports == "" {
+		return ""
+	}
+	return "Found so far:\n" + prompt.Clip(reports, r.backgroundLimit())
+}
 
 func (r *runner) previousExchange() string {
 	previous := r.previousTurn()

@@ -11,10 +11,17 @@ import (
 // must know nothing that a subagent would lack, and the words must ask for nothing that only the lead can arrange.
 func (r *runner) maySkipLead(text string) bool {
 	turn, request := r.turn(), intent.Parse(text)
-	leadKnowsMore := r.previousTurn() != nil || r.instructions != "" || turn.Attachment != "" || len(turn.Images)+len(turn.Results)+len(turn.Steps) > 0
-	needsLead := len(r.taskOptions)+len(r.workflows)+len(r.due) > 0 || intent.MentionsTeamwork(text)
+	leadKnowsMore := len(r.run.Turns) > 1 || r.instructions != "" || turn.Attachment != "" ||
+		len(turn.Images)+len(turn.Results)+len(turn.Steps) > 0 || r.remembersOf(text)
+	needsLead := len(r.taskOptions)+len(r.workflows)+len(r.due) > 0 || intent.MentionsTeamwork(text) || request.Changes() && intent.WantsWeb(text)
 	isUnderstood := request.Changes() || request.Has(intent.Question) && !request.Has(intent.Unclear) && !request.Has(intent.Command)
 	return !leadKnowsMore && !needsLead && isUnderstood
+}
+
+// remembersOf reports whether the project's memory bears on a request.
+func (r *runner) remembersOf(text string) bool {
+	memory := r.engine.options.Memory
+	return memory != nil && r.tool("memory_recall") != nil && memory.Knows(r.env().Project, intent.Gist(text))
 }
 
 // handsOver reports whether a task of the lead's model leaves the user's message to speak for itself.
@@ -40,7 +47,7 @@ func (r *runner) isRelayed() bool {
 	}
 	given, request := taskArguments.Peek(calls[0].Args), intent.Parse(turn.Text)
 	definition, err := r.registry.Find(given.Agent)
-	if err != nil || !given.handsOver() {
+	if parts, _ := r.parts(); err != nil || !given.handsOver() || len(parts) != 1 || request.Changes() && intent.WantsWeb(turn.Text) {
 		return false
 	}
 	// Words that cannot be placed may ask for a change.

@@ -118,3 +118,11 @@ func TestALeadGoesOnWhenAHandOverLeavesSomethingUndone(t *testing.T) {
 		assert.True(t, r.request(2).Mentions(text))
 	}
 }
+
+func TestAHandOverOfOneStepKeepsTheOthersAndTheirReports(t *testing.T) {
+	r := newRig(t)
+	r.ollama.Queue(saying("It is in shop/tax.py."), handingOver("implementer"), raisingTax, saying("Raised."), saying("That is all."))
+	end := r.ask("Use explorer to find VAT_RATE, then change it to 0.25")
+	assert.True(t, r.request(2).Mentions("It is in shop/tax.py."))
+	assert.Contains(t, end.Answer, "That is all.", "the lead had its say")
+}

@@ -28,7 +28,7 @@ var (
 	detailReference   = regexp.MustCompile(`(?i)\b(detail\w*|thorough\w*|in depth|in full|step by step|line by line|all|every|each)\b`)
 	everyPlace        = regexp.MustCompile(`(?i)\b((any|every)?where|any|every|all|which files)\b`)
 	inputReference    = regexp.MustCompile(`(?i)\b(attach\w*|input|piped|pasted|provided|given|logs?|diff|output|images?|screenshots?|pictures?|photos?)\b`)
-	projectReference  = regexp.MustCompile(`(?i)\b(this|the|our|my) (project|repo|repository|code ?base|code|folder|package|module|library|app|service|docs|config|tests?)\b|\b(we|our|here)\b`)
+	projectReference  = regexp.MustCompile(`(?i)\b(this|the|our|my) (project|repo|repository|code ?base|code|folder|package|module|library|app|service|docs|config|tests?)\b|\b(we|our|here|which (function|method|class|file|test)s?)\b`)
 	teamworkReference = regexp.MustCompile(`(?i)\b((sub-?)?agents?|delegat\w+|parallel|batch|yourself|remember|memory|memories)\b`)
 	clockReference    = regexp.MustCompile(`(?i)\b(what time|(is|me|s) the current (time|date|year)\W*$|today'?s date|(day|date|time|year) is it|(day|date) (is )?today)`)
 	spelledCommand    = regexp.MustCompile(`\b(?i:run|rerun|execute)(?: the command| this| the following)?:?\s+(?:` + "`([^`\n]+)`|" +

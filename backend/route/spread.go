@@ -24,6 +24,8 @@ var (
 		` (?:each|apiece|(?:per|for each) (?:file|folder|one)|for each)|separate ` + subagent + `s|each (?:in|with|by) (?:its own|a separate) ` + subagent + `)\)?[.!]?$`)
 	// apart may also be the subject of a request, so it counts only in one that is a verb, a list and this.
 	apart = regexp.MustCompile(`(?i)^((?:please )?\pL+ ` + pathList.String() + `),?\s+(?:in parallel|separately|independently)[.!]?$`)
+	// exclusion may turn a list, or the wish for subagents, into its opposite.
+	exclusion = regexp.MustCompile(`(?i)\s(except|excluding|but|not|no|without|other than|apart from|besides|instead of|like|between)\s|n['’]t\s`)
 
 	anyName = `(?:the\s+)?@?[\pL\pN][\pL\pN_-]*`
 	team    = regexp.MustCompile(`(?i)^\s*(?:` + intent.Courtesy + `,?\s+)*(use|ask|have|let|get|tell)\s+(?:both\s+)?(` +
@@ -50,7 +52,7 @@ func perFile(text string) []string {
 		task = match[1]
 	}
 	lists := pathList.FindAllStringIndex(task, 2)
-	if task == text || len(lists) != 1 {
+	if task == text || len(lists) != 1 || exclusion.MatchString(text) {
 		return []string{text}
 	}
 	before, files, after := task[:lists[0][0]], joints.Split(task[lists[0][0]:lists[0][1]], -1), task[lists[0][1]:]

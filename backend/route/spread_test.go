@@ -43,6 +43,8 @@ func TestAListIsOneTaskOtherwise(t *testing.T) {
 		"Review a.go, b.go and the login page, one subagent each",
 		"Review the login page, a.go and b.go, one subagent each",
 		"Review versions 1.2 and 1.3, one subagent each",
+		"Fix every file in src except a.go and b.go, one subagent per file",
+		"Review a.go and b.go without separate agents",
 		"Use grep and sed to list the files",
 	} {
 		assert.Equal(t, []string{">" + text}, spreadOf(t, text))
