@@ -49,13 +49,13 @@ tarball() {
 # The libraries that it depends on, and their versions, are read from the program.
 deb() (
   local work=$root/build/bin/deb architecture libraries
-  fresh "$work" "$work"/{debian,usr}
+  fresh "$work" "$work"/{debian,DEBIAN,usr} # dpkg-shlibdeps wants the first two
   cd "$work"
   cp -R "$stage"/{bin,share} usr
   mv usr/share/zsh/{site-functions,vendor-completions}
   mv usr/share/doc/drover/{LICENSE,copyright}
   touch debian/control
-  libraries=$(dpkg-shlibdeps --warnings=0 -O usr/bin/drover)
+  libraries=$(dpkg-shlibdeps --warnings=0 -O ./usr/bin/drover)
   architecture=$(dpkg --print-architecture)
   local target=$dist/drover_${version}_$architecture.deb
   VERSION=$version ARCH=$architecture LIBRARIES=${libraries#*=} \
