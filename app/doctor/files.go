@@ -34,7 +34,7 @@ func checkFiles(home, workspace string, settings config.Settings, settingsErr er
 
 	agents := newCheck("agents", tool.Count(len(registry.Agents), "agent", "agents"))
 	for _, broken := range registry.Broken {
-		if !slices.Contains(own.Findings, Finding{Problem, broken.Flaw.Error()}) {
+		if !slices.Contains(own.Findings, Finding{Problem, broken.Error()}) {
 			agents.addFlaws(Problem, broken.Flaw)
 		}
 	}
