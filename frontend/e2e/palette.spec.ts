@@ -82,6 +82,22 @@ test("keys and native menus run the same commands, but not under a dialog", asyn
   await expect(button(page, "Workspace: billing-api")).toBeVisible();
 });
 
+test("a search hit opens its chat at the turn that holds the words", async ({ page, ollama }) => {
+  const long = "Filler.\n\n".repeat(40);
+  for (const [message, answer] of [
+    ["One", long],
+    ["Two", "The needle is here."],
+    ["Three", long],
+  ] as const) {
+    await ollama.queue(saying(answer));
+    await send(page, message);
+    await turnEnded(page);
+  }
+  await page.keyboard.press("ControlOrMeta+Shift+O");
+  await pick(page, "needle", "The needle is here.");
+  await expect(transcript(page).getByText("The needle is here.")).toBeInViewport();
+});
+
 test("an agent that is turned off can be edited, but is not offered for work", async ({ page, home }) => {
   await expect(page.getByRole("list", { name: "Subagents" })).toContainText("explorer");
   home.write("settings.yaml", "overrides:\n  explorer:\n    enabled: false\n");

@@ -6,7 +6,7 @@ import { IconButton } from "@/ui";
 import { ChangesTab, NoChanges } from "../changes/ChangesTab";
 import { useChat } from "../chat/useChat";
 import { focusComposer } from "../composer/focus";
-import { TimelineTab } from "../timeline";
+import { NoTimeline, TimelineTab } from "../timeline";
 import { Panes } from "./Panes";
 import { panelId, setPanelOpen, showTab, type Tab, usePanel } from "./panel";
 
@@ -33,7 +33,7 @@ export function ActivityPanel({ overlay }: { overlay: boolean }) {
   const shown = usePanel((panel) => panel.tab);
   const content = {
     Panes: <Panes />,
-    Timeline: chatId ? <TimelineTab chatId={chatId} /> : <Panes />,
+    Timeline: chatId ? <TimelineTab chatId={chatId} /> : <NoTimeline />,
     Changes: chatId ? <ChangesTab chatId={chatId} /> : <NoChanges />,
   };
   return (

@@ -31,7 +31,9 @@ function Welcome() {
       <p className="mt-1.5 text-base text-muted">
         {incognito
           ? "This chat is kept in memory only, and is gone soon after you close Drover. Files that it changes stay changed."
-          : `Ask about the code, or describe a change.${agents.length > 0 ? " Drover picks a subagent, unless you pick one:" : ""}`}
+          : agents.length > 0
+            ? "Ask about the code, describe a change, or pick a subagent yourself:"
+            : "Ask about the code, or describe a change."}
       </p>
       <ul aria-label="Subagents" className="mt-5 grid grid-cols-2 gap-2">
         {agents.map(({ name, description, color }) => (

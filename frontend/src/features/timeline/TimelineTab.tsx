@@ -28,13 +28,7 @@ export function TimelineTab({ chatId }: { chatId: string }) {
     return <ErrorState title="The timeline did not load" message={error} onRetry={retry} />;
   }
   if (!data) return <LoadingState label="Drawing the timeline…" />;
-  if (data.turns === 0) {
-    return (
-      <EmptyState icon={ChartNoAxesGantt} title="Nothing has run yet">
-        Send a message, and see here where its time goes.
-      </EmptyState>
-    );
-  }
+  if (data.turns === 0) return <NoTimeline />;
   const go = (to: number) => setPicked(to === data.turns ? undefined : { chatId, turn: to });
   return (
     <section aria-label="Timeline" className="flex shrink-0 flex-col gap-2.5">
@@ -73,6 +67,14 @@ export function TimelineTab({ chatId }: { chatId: string }) {
         ))}
       </div>
     </section>
+  );
+}
+
+export function NoTimeline() {
+  return (
+    <EmptyState icon={ChartNoAxesGantt} title="Nothing has run yet">
+      Send a message, and see here where its time goes.
+    </EmptyState>
   );
 }
 

@@ -1,1 +1,1 @@
-export { TimelineTab } from "./TimelineTab";
+export { NoTimeline, TimelineTab } from "./TimelineTab";
