@@ -10,9 +10,7 @@ export default defineConfig({
     target: ["safari16.4", "chrome111"],
     // The content security policy refuses data: addresses.
     assetsInlineLimit: 0,
-    // One file: in the WebKit window, a dynamic import() can stay pending for ever.
-    rolldownOptions: { output: { codeSplitting: false } },
-    chunkSizeWarningLimit: 2000,
+    chunkSizeWarningLimit: 800,
   },
   test: { include: ["src/**/*.test.{ts,tsx}"] },
 });

@@ -11,16 +11,18 @@ import {
   Workflow,
 } from "lucide-react";
 import type { ComponentType } from "react";
-import { AgentsPage } from "@/features/agents";
 import { ChatPage } from "@/features/chat/ChatPage";
-import { JobsPage } from "@/features/jobs";
-import { MemoryPage } from "@/features/memory";
-import { ModelsPage } from "@/features/models";
-import { SettingsPage } from "@/features/settings";
-import { ToolsPage } from "@/features/tools";
-import { UsagePage } from "@/features/usage";
-import { WorkflowsPage } from "@/features/workflows";
+import { deferred } from "@/ui/deferred";
 import type { PageId } from "./navigation";
+
+const AgentsPage = deferred(async () => (await import("@/features/agents/AgentsPage")).AgentsPage);
+const JobsPage = deferred(async () => (await import("@/features/jobs/JobsPage")).JobsPage);
+const MemoryPage = deferred(async () => (await import("@/features/memory/MemoryPage")).MemoryPage);
+const ModelsPage = deferred(async () => (await import("@/features/models/ModelsPage")).ModelsPage);
+const SettingsPage = deferred(async () => (await import("@/features/settings/SettingsPage")).SettingsPage);
+const ToolsPage = deferred(async () => (await import("@/features/tools/ToolsPage")).ToolsPage);
+const UsagePage = deferred(async () => (await import("@/features/usage/UsagePage")).UsagePage);
+const WorkflowsPage = deferred(async () => (await import("@/features/workflows/WorkflowsPage")).WorkflowsPage);
 
 type PageEntry = { id: PageId; label: string; icon: LucideIcon; component: ComponentType };
 

@@ -1,12 +1,17 @@
 import { memo } from "react";
 import { CopyButton, Scrollable } from "@/ui";
-import { highlight } from "./highlighter";
+import { deferred } from "@/ui/deferred";
+
+const Coloured = deferred(
+  async () => (await import("./highlighter")).Coloured,
+  ({ code }) => code,
+);
 
 /** Longer code stays plain, because colouring it would stall the window. */
 const highlightLimit = 100_000;
 
 export const Highlighted = memo(function Highlighted({ code, language }: { code: string; language?: string }) {
-  return <code>{language && code.length < highlightLimit ? highlight(code, language) : code}</code>;
+  return <code>{language && code.length < highlightLimit ? <Coloured code={code} language={language} /> : code}</code>;
 });
 
 export function CodeBlock({ code, language }: { code: string; language?: string }) {

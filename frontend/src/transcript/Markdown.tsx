@@ -1,27 +1,88 @@
 import clsx from "clsx";
-import type { Element, ElementContent, Root } from "hast";
-import type { ReactNode } from "react";
-import { type Components, defaultComponents, type ExtraProps, Streamdown } from "streamdown/core";
+import type { MarkedToken, Token, Tokens } from "marked";
+import { decodeString } from "micromark-util-decode-string";
+import { createElement, Fragment, memo, type ReactNode, useState } from "react";
 import { isWebLink } from "@/api/desktop";
 import { CodeBlock } from "./CodeBlock";
-import { FileLink } from "./FileLink";
-import { parseFileLink, splitFileRefs } from "./fileRefs";
+import { FileLink, LinkedText } from "./FileLink";
+import { parseFileLink } from "./fileRefs";
+import { blocksOf, streamReader } from "./markdownBlocks";
 import "./prose.css";
 
-/** Wraps each `path:line` outside links and code blocks in a link. */
-function linkFileRefs(parent: Root | Element) {
-  parent.children = parent.children.flatMap((node): typeof parent.children => {
-    if (node.type === "element" && node.tagName !== "a" && node.tagName !== "pre") linkFileRefs(node);
-    if (node.type !== "text") return [node];
-    return splitFileRefs(node.value).map(({ text, file }): ElementContent => {
-      const label = { type: "text", value: text } as const;
-      if (!file) return label;
-      return { type: "element", tagName: "a", properties: { href: `${file.path}:${file.line}` }, children: [label] };
-    });
-  });
+/** A model's text, as plain elements that prose.css styles. Raw HTML is shown as text. */
+export const Markdown = memo(function Markdown({ text, streaming = false }: { text: string; streaming?: boolean }) {
+  const [readStream] = useState(streamReader);
+  const blocks = streaming ? readStream(text) : blocksOf(text);
+  const resolved = !streaming && blocks.some((block) => block.type === "def");
+  return (
+    <div className={clsx("prose", streaming && "streaming")}>
+      {blocks.map((block, position) => (
+        <Block key={position} block={block} resolved={resolved} />
+      ))}
+    </div>
+  );
+});
+
+/** Drawn again only when its source changes, or when the links that the text defines further down are `resolved`. */
+const Block = memo(
+  ({ block }: { block: Token; resolved: boolean }) => draw(block as MarkedToken, false),
+  (before, after) => before.block.raw === after.block.raw && before.resolved === after.resolved,
+);
+
+function drawAll(tokens: Token[], inLink = false): ReactNode {
+  return tokens.map((token, position) => <Fragment key={position}>{draw(token as MarkedToken, inLink)}</Fragment>);
 }
 
-function Link({ href = "", children }: ExtraProps & { href?: string; children?: ReactNode }) {
+function draw(token: MarkedToken, inLink: boolean): ReactNode {
+  const linked = (text: string) => (inLink ? text : <LinkedText text={text} />);
+  switch (token.type) {
+    case "text":
+      return token.tokens ? drawAll(token.tokens, inLink) : linked(decodeString(token.raw));
+    case "escape":
+    case "html":
+      return token.text;
+    case "paragraph":
+      return <p>{drawAll(token.tokens)}</p>;
+    case "heading":
+      return createElement(`h${token.depth}`, null, drawAll(token.tokens));
+    case "blockquote":
+    case "strong":
+    case "em":
+      return createElement(token.type, null, drawAll(token.tokens, inLink));
+    case "del":
+      // One tilde more often means "about" or a home folder.
+      if (!token.raw.startsWith("~~")) return <>~{drawAll(token.tokens, inLink)}~</>;
+      return <del>{drawAll(token.tokens, inLink)}</del>;
+    case "br":
+    case "hr":
+      return createElement(token.type);
+    case "codespan":
+      return <code>{linked(token.text)}</code>;
+    case "code":
+      return <CodeBlock code={token.text} language={/^[\w+#-]+/.exec(token.lang ?? "")?.[0]} />;
+    case "list":
+      return token.ordered ? <ol start={Number(token.start)}>{drawAll(token.items)}</ol> : <ul>{drawAll(token.items)}</ul>;
+    case "list_item":
+      return <li className={token.task ? "task-list-item" : undefined}>{drawAll(token.tokens)}</li>;
+    case "checkbox":
+      return token.checked ? "☑ " : "☐ ";
+    case "table":
+      return <Table table={token} />;
+    case "link":
+      if (token.autolink) return <Link href={token.href}>{token.text}</Link>;
+      return <Link href={decodeString(token.href)}>{drawAll(token.tokens, true)}</Link>;
+    case "image": {
+      // Loading an image would tell its host what the model put in the address.
+      const label = `Image: ${token.text || token.href}`;
+      return inLink ? label : <Link href={decodeString(token.href)}>{label}</Link>;
+    }
+    case "def":
+    case "space":
+      return null;
+  }
+}
+
+function Link({ href, children }: { href: string; children: ReactNode }) {
   if (isWebLink(href)) {
     return (
       <a href={href} title={href}>
@@ -33,38 +94,21 @@ function Link({ href = "", children }: ExtraProps & { href?: string; children?: 
   return file ? <FileLink file={file}>{children}</FileLink> : children;
 }
 
-function Fence({ node }: { node?: Element }) {
-  const code = node?.children[0];
-  if (code?.type !== "element") return null;
-  const text = code.children.map((child) => (child.type === "text" ? child.value : "")).join("");
-  const language = /language-([\w+#-]+)/.exec(String(code.properties.className))?.[1];
-  return <CodeBlock code={text.replace(/\n$/, "")} language={language} />;
-}
-
-// Plain elements, styled by prose.css, stand in for the library's own.
-const components: Components = {
-  ...Object.fromEntries(Object.keys(defaultComponents).map((tag) => [tag, tag as "p"])),
-  a: Link,
-  pre: Fence,
-  // Loading an image would tell its host what the model put in the address.
-  img: ({ src, alt }) => <Link href={src}>Image: {alt || src}</Link>,
-  input: ({ checked }) => <span>{checked ? "☑" : "☐"}</span>,
-};
-
-const rehypePlugins = [() => linkFileRefs];
-const repairs = { linkMode: "text-only", htmlTags: false, katex: false } as const;
-
-/** A model's text. Raw HTML is shown as text, and while it streams only the last block is parsed again. */
-export function Markdown({ text, streaming = false }: { text: string; streaming?: boolean }) {
+function Table({ table: { header, rows } }: { table: Tokens.Table }) {
+  const cellsOf = (row: Tokens.TableCell[]) =>
+    row.map(({ header, align, tokens }, key) =>
+      createElement(header ? "th" : "td", { key, style: align && { textAlign: align } }, drawAll(tokens)),
+    );
   return (
-    <Streamdown
-      className={clsx("prose", streaming && "streaming")}
-      components={components}
-      rehypePlugins={rehypePlugins}
-      parseIncompleteMarkdown={streaming}
-      remend={repairs}
-    >
-      {text}
-    </Streamdown>
+    <table>
+      <thead>
+        <tr>{cellsOf(header)}</tr>
+      </thead>
+      <tbody>
+        {rows.map((row, position) => (
+          <tr key={position}>{cellsOf(row)}</tr>
+        ))}
+      </tbody>
+    </table>
   );
 }

@@ -7,7 +7,7 @@ import "./highlighter.css";
 const lowlight = createLowlight(common);
 
 /** `language` is a name or a file extension. Code in an unknown one stays plain. */
-export function highlight(code: string, language: string): ReactNode {
+export function Coloured({ code, language }: { code: string; language: string }): ReactNode {
   if (!lowlight.registered(language)) return code;
   return toJsxRuntime(lowlight.highlight(language, code), { Fragment, jsx, jsxs });
 }
