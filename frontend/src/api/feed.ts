@@ -1,9 +1,11 @@
 import { create, type StoreApi } from "zustand";
 import { applyUpdate, type ChatState } from "./chatState";
 import { api, call, messageOf } from "./client";
-import type { Changes } from "./schema.gen";
+import type { Changes, paths } from "./schema.gen";
 
 export type Topic = NonNullable<Changes["topics"]>[number];
+
+type FeedQuery = NonNullable<paths["/api/feed"]["get"]["parameters"]["query"]>;
 
 type FeedState = {
   /** Why the engine cannot be reached, for as long as it cannot. */
@@ -12,15 +14,22 @@ type FeedState = {
   revisions: Partial<Record<Topic, number>>;
   /** The chat being followed, once its snapshot has arrived. */
   chat?: ChatState;
+  /** Loads the chat from an earlier item on, or from the turn of a message. */
+  reachBack?: (start: { from: number } | { message: string }) => void;
+  /** Lets go of all but the latest turns. */
+  dropEarlier?: () => void;
 };
 
 export type FeedStore = StoreApi<FeedState>;
 
 export const useFeed = create<FeedState>(() => ({ revisions: {} }));
 
-/** The engine merges all that happens between two calls, so a fast model costs no more drawing than a slow one. */
-const paceMs = 33;
+/** How many of the lead's items a chat opens with. */
+export const openingItems = 24;
+
 const reconnectMs = 1000;
+/** A window that is out of sight draws no frames. */
+const unseenFrameMs = 100;
 
 /** Keeps the store current until aborted. Only one call is ever open, so changes arrive in order. */
 export async function followFeed(
@@ -29,22 +38,34 @@ export async function followFeed(
   onGone: () => void,
   store: FeedStore = useFeed,
 ) {
-  store.setState({ chat: undefined });
-  let cursor: string | undefined;
+  let query: FeedQuery = { chat, from: -openingItems };
+  let pending = new AbortController();
+  signal.addEventListener("abort", () => pending.abort());
+  function ask(change: FeedQuery) {
+    query = { ...query, ...change };
+    pending.abort();
+  }
+  store.setState({
+    chat: undefined,
+    reachBack: (start) => ask({ ...start, cursor: undefined }),
+    dropEarlier: () => ask({ from: -openingItems }),
+  });
   while (!signal.aborted) {
+    pending = new AbortController();
     try {
-      const changes = await call(api.GET("/api/feed", { params: { query: { cursor, chat } }, signal }));
-      if (signal.aborted) return;
+      const changes = await call(api.GET("/api/feed", { params: { query }, signal: pending.signal }));
+      pending.signal.throwIfAborted();
       if (changes.gone) return onGone();
-      cursor = changes.cursor;
+      query = { chat, cursor: changes.cursor, from: changes.update ? changes.update.from : query.from };
       store.setState((state) => applyChanges(state, changes));
-      await pause(paceMs);
+      // The engine merges all that happens between two calls, so a fast model costs no more drawing than a slow one.
+      await nextFrame();
     } catch (error) {
-      if (signal.aborted) return;
+      if (pending.signal.aborted) continue;
       store.setState({ outage: messageOf(error) });
       // A snapshot comes at once, and makes every listing that failed meanwhile load again.
-      cursor = undefined;
-      await pause(reconnectMs);
+      query.cursor = undefined;
+      await new Promise((resolve) => setTimeout(resolve, reconnectMs));
     }
   }
 }
@@ -56,6 +77,14 @@ function applyChanges(state: FeedState, { topics = [], update, reset }: Changes)
   return { outage: undefined, revisions, chat };
 }
 
-function pause(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, ms));
+function nextFrame(): Promise<void> {
+  return new Promise((resolve) => {
+    const frame = requestAnimationFrame(done);
+    const timer = setTimeout(done, unseenFrameMs);
+    function done() {
+      cancelAnimationFrame(frame);
+      clearTimeout(timer);
+      resolve();
+    }
+  });
 }

@@ -11,12 +11,14 @@ type FollowScrollProps = {
   label: string;
   /** When this changes, the view returns to the bottom. */
   resetKey?: unknown;
+  /** Called when the content has changed its size under a reader who is at the bottom. */
+  onFollow?: () => void;
   className?: string;
   children: ReactNode;
 };
 
 /** Keeps the end of growing content in view, but only while the reader is there. */
-export function FollowScroll({ label, resetKey, className, children }: FollowScrollProps) {
+export function FollowScroll({ label, resetKey, onFollow, className, children }: FollowScrollProps) {
   const viewport = useRef<HTMLDivElement>(null);
   const position = useRef({ top: 0, following: true });
   const [away, setAway] = useState(false);
@@ -25,7 +27,7 @@ export function FollowScroll({ label, resetKey, className, children }: FollowScr
     const gap = box.scrollHeight - box.clientHeight - box.scrollTop;
     const moved = box.scrollTop - position.current.top;
     if (gap <= 1 || (moved > 0 && gap < reach)) position.current.following = true;
-    else if (moved < 0) position.current.following = false;
+    else if (moved < 0 || moved > reach) position.current.following = false;
     position.current.top = box.scrollTop;
     setAway(!position.current.following && gap > reach);
   }
@@ -41,7 +43,9 @@ export function FollowScroll({ label, resetKey, className, children }: FollowScr
   // The reader may have scrolled since the last scroll event, so look before moving.
   const onResize = useEffectEvent((box: HTMLElement) => {
     noteScroll(box);
-    if (position.current.following) follow();
+    if (!position.current.following) return;
+    follow();
+    onFollow?.();
   });
 
   useLayoutEffect(() => {

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { Info } from "lucide-react";
-import { type ComponentType, memo, useState } from "react";
+import { type ComponentType, type MouseEvent, memo, useLayoutEffect, useRef, useState } from "react";
 import type { Item, Reply, RunState } from "@/api";
 import { Button } from "@/ui";
 import { CallRow } from "./CallRow";
@@ -8,42 +8,73 @@ import { Fold } from "./Fold";
 import { Markdown } from "./Markdown";
 import { RequestButton } from "./RequestViewer";
 
-/** How many items a long transcript opens with, and how many more each request for earlier ones adds. */
-const pageSize = 120;
+/** How many more items each request for some adds. */
+const pageSize = 60;
 
 export type ItemProps = { item: Item; streaming: boolean };
 
-type RowsProps = { chatId: string; run: RunState; itemView: ComponentType<ItemProps>; className?: string };
+type RowsProps = {
+  chatId: string;
+  run: RunState;
+  itemView: ComponentType<ItemProps>;
+  /** Loads the items from an index on. With it, all that the run holds is drawn. */
+  load?: (from: number) => void;
+  /** The index of an item to draw, without all that lies between it and the latest. */
+  sought?: number;
+  className?: string;
+};
 
 /** A run's items, then the reply being written. Only rows that changed are drawn again. */
-export function Rows({ chatId, run, itemView, className }: RowsProps) {
-  const latestPage = Math.max(0, run.items.length - pageSize);
+export function Rows({ chatId, run, itemView, load, sought, className }: RowsProps) {
+  const latestPage = Math.max(0, run.item_count - pageSize);
   const [earliest, setEarliest] = useState(latestPage);
-  const first = Math.min(earliest, latestPage);
+  const first = load ? (run.items[0]?.index ?? 0) : Math.min(earliest, latestPage);
+
+  const [gap, setGap] = useState({ sought: -1, from: 0, to: 0 });
+  if (sought !== undefined && sought !== gap.sought) setGap({ sought, from: sought + pageSize, to: latestPage });
+  const gapTo = Math.min(gap.to, latestPage);
+  const hasGap = first <= gap.sought && gap.from < gapTo;
+
+  // The row that was first stays in view when earlier ones come.
+  const wasFirst = useRef<Element>(null);
+  useLayoutEffect(() => {
+    wasFirst.current?.scrollIntoView({ block: "center" });
+    wasFirst.current = null;
+  }, [first]);
+
+  function showEarlier({ currentTarget }: MouseEvent) {
+    wasFirst.current = currentTarget.nextElementSibling;
+    (load ?? setEarliest)(Math.max(0, first - pageSize));
+  }
 
   // The reply being written takes the index that it will have, so that finishing disturbs no selection or fold.
   const { text, thinking } = run.live ?? {};
-  const unfinished = text || thinking ? [{ index: run.items.length, reply: { text, thinking } }] : [];
+  const unfinished = text || thinking ? [{ index: run.item_count, reply: { text, thinking } }] : [];
+
+  function draw(item: Item) {
+    const { index } = item;
+    if (hasGap && index === gap.from) {
+      return (
+        <More key="gap" onClick={() => setGap({ ...gap, from: gap.from + pageSize })}>
+          Show later messages
+        </More>
+      );
+    }
+    if (index < first || (hasGap && index > gap.from && index < gapTo)) return [];
+    const streaming = index === run.item_count;
+    return <Row key={index} chatId={chatId} runId={run.id} item={item} streaming={streaming} itemView={itemView} />;
+  }
 
   return (
     <div className={clsx("flex flex-col gap-(--row-gap)", className)}>
-      {first > 0 && (
-        <Button size="sm" className="self-center" onClick={() => setEarliest(Math.max(0, first - pageSize))}>
-          Show earlier messages
-        </Button>
-      )}
-      {[...run.items.slice(first), ...unfinished].map((item) => (
-        <Row
-          key={item.index}
-          chatId={chatId}
-          runId={run.id}
-          item={item}
-          streaming={item.index === run.items.length}
-          itemView={itemView}
-        />
-      ))}
+      {first > 0 && <More onClick={showEarlier}>Show earlier messages</More>}
+      {[...run.items, ...unfinished].flatMap(draw)}
     </div>
   );
+}
+
+function More(props: { onClick: (event: MouseEvent) => void; children: string }) {
+  return <Button size="sm" className="self-center" {...props} />;
 }
 
 type RowProps = ItemProps & { chatId: string; runId: string; itemView: ComponentType<ItemProps> };

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { Download, Ellipsis, EyeOff, Pencil, SquarePen, Trash2 } from "lucide-react";
-import { Fragment, type ReactNode, useRef, useState } from "react";
+import { Fragment, memo, type ReactNode, useRef, useState } from "react";
+import { shallow } from "zustand/shallow";
 import { api, type Chat, call, type Listing, saveText } from "@/api";
 import { openChat, startChat, useNavigation } from "@/shell/navigation";
 import { Button, Confirm, IconButton, LineForm, Menu, MenuItem, shortcutLabel, toastError, useShortcut } from "@/ui";
@@ -8,6 +9,7 @@ import { SearchBox } from "@/ui/SearchBox";
 import { changeChat, deleteChat } from "./actions";
 import { ChatHits } from "./ChatSearch";
 import { dayLabel } from "./days";
+import { listOlderChats, useChatLimit } from "./recentChats";
 
 export const newChatShortcut = "Mod+Shift+O";
 
@@ -27,6 +29,7 @@ export function ChatList({ listing }: { listing: Listing<Chat[]> }) {
 function History({ listing: { data, error, reload } }: { listing: Listing<Chat[]> }) {
   const { workspace, chatId, page } = useNavigation();
   const chats = data?.filter((chat) => chat.workspace === workspace) ?? [];
+  const limit = useChatLimit();
   const days = chats.map((chat) => dayLabel(new Date(chat.updated_at), new Date()));
   return (
     <div className="relative isolate flex min-h-0 flex-1 flex-col">
@@ -43,9 +46,14 @@ function History({ listing: { data, error, reload } }: { listing: Listing<Chat[]
         {chats.map((chat, position) => (
           <Fragment key={chat.id}>
             {days[position] !== days[position - 1] && <Day>{days[position]}</Day>}
-            <ChatRow chat={chat} current={page === "chats" && chat.id === chatId} />
+            <ListedChat chat={chat} current={page === "chats" && chat.id === chatId} />
           </Fragment>
         ))}
+        {chats.length >= limit && (
+          <div key={limit} ref={whenSeen} className="shrink-0 px-2.25 py-1.5 text-xs text-muted">
+            Older chats…
+          </div>
+        )}
         {data && chats.length === 0 && <p className="px-2.25 text-xs text-muted">No chats in this folder yet.</p>}
         {error && !data && (
           <div className="px-2.25 text-xs text-muted">
@@ -60,6 +68,15 @@ function History({ listing: { data, error, reload } }: { listing: Listing<Chat[]
   );
 }
 
+function whenSeen(end: HTMLElement) {
+  const observer = new IntersectionObserver((entries) => entries.at(-1)?.isIntersecting && listOlderChats(), {
+    root: end.parentElement,
+    rootMargin: "100px",
+  });
+  observer.observe(end);
+  return () => observer.disconnect();
+}
+
 function Day({ children }: { children: ReactNode }) {
   return (
     <h2 className="sticky top-0 z-10 mt-2 shrink-0 truncate bg-sidebar pr-14 pl-2.25 text-xs leading-7.5 font-medium text-muted first:mt-0">
@@ -72,6 +89,9 @@ async function exportChat(chat: string) {
   const { name, markdown } = await call(api.GET("/api/chats/{chat}/export", { params: { path: { chat } } }));
   await saveText(name, markdown);
 }
+
+/** Every listing brings new objects, so a row is compared by what it holds. */
+const ListedChat = memo(ChatRow, (a, b) => a.current === b.current && shallow(a.chat, b.chat));
 
 function ChatRow({ chat, current }: { chat: Chat; current: boolean }) {
   const [task, setTask] = useState<"rename" | "delete">();
@@ -110,7 +130,7 @@ function ChatRow({ chat, current }: { chat: Chat; current: boolean }) {
         className="sidebar-row group-focus-within:pr-8 group-hover:pr-8 group-has-aria-expanded:pr-8"
       >
         {chat.incognito && <EyeOff role="img" aria-label="Incognito" className="text-muted" />}
-        <span className="min-w-0 flex-1 truncate">{title}</span>
+        <span dir="auto" className="min-w-0 flex-1 truncate">{title}</span>
         {chat.state !== "idle" && (
           <span
             role="img"

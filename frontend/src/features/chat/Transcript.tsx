@@ -1,5 +1,7 @@
 import { X } from "lucide-react";
-import type { QueuedMessage } from "@/api";
+import { useEffect } from "react";
+import { type QueuedMessage, useFeed } from "@/api";
+import { useNavigation } from "@/shell/navigation";
 import { FollowScroll } from "@/transcript/FollowScroll";
 import { CommonItem, type ItemProps, Rows } from "@/transcript/Rows";
 import { RunStatus } from "@/transcript/RunStatus";
@@ -11,15 +13,29 @@ import { TurnEnd } from "./TurnEnd";
 import { UserMessage } from "./UserMessage";
 import { leadOf, useChat } from "./useChat";
 
+/** Past this many items, a chat that is followed as it grows lets go of its earlier turns. */
+const mostHeld = 120;
+
 /** The chat with the lead: its turns, what it is doing now, and the messages that wait for it. */
 export function Transcript({ chatId, sends }: { chatId: string; sends: number }) {
   const lead = useChat(leadOf);
   const queued = useChat((chat) => chat.queued);
+  const message = useNavigation((place) => place.sought?.message);
+  const sought = message ? lead?.items.find((item) => item.message?.id === message)?.index : undefined;
+  const soughtIsEarlier = Boolean(lead && message && sought === undefined);
+  useEffect(() => {
+    if (message && soughtIsEarlier) useFeed.getState().reachBack?.({ message });
+  }, [message, soughtIsEarlier]);
+
+  function dropEarlierTurns() {
+    if (lead?.live && lead.items.findLastIndex((item) => item.message) > mostHeld) useFeed.getState().dropEarlier?.();
+  }
+
   if (!lead) return <LoadingState label="Opening the chat…" />;
   return (
-    <FollowScroll label="Transcript" resetKey={sends} className="min-h-16 flex-1">
+    <FollowScroll label="Transcript" resetKey={sends} onFollow={dropEarlierTurns} className="min-h-16 flex-1">
       <div className="chat-column flex flex-col gap-3.5 pt-5.5 pb-4 text-base">
-        <Rows chatId={chatId} run={lead} itemView={ChatItem} className="[--row-gap:--spacing(3.5)]" />
+        <Rows chatId={chatId} run={lead} itemView={ChatItem} load={(from) => useFeed.getState().reachBack?.({ from })} sought={sought} className="[--row-gap:--spacing(3.5)]" />
         {lead.live && lead.live.phase !== "delegating" && (
           <div className="flex h-6 items-center gap-2 text-muted">
             {lead.live.phase !== "needs_you" && <Spinner />}
@@ -62,7 +78,7 @@ function Queued({ chatId, message }: { chatId: string; message: QueuedMessage })
       aria-label="Queued message"
       className="flex max-w-[82%] items-start gap-2 self-end rounded-xl border border-dashed border-muted/50 py-2 pr-2 pl-3.5 text-muted"
     >
-      <p className="line-clamp-4 min-w-0 wrap-anywhere whitespace-pre-wrap">{message.text}</p>
+      <p dir="auto" className="line-clamp-4 min-w-0 wrap-anywhere whitespace-pre-wrap">{message.text}</p>
       <span className="ml-2 text-xs leading-6">Queued</span>
       <IconButton icon={X} label="Withdraw to the composer" disabled={busy} onClick={withdraw} />
     </article>

@@ -1,0 +1,20 @@
+import { create } from "zustand";
+import { api, type Chat, call, type Listing, useListing } from "@/api";
+
+const pageSize = 25;
+
+/** How many chats of each workspace are listed. */
+export const useChatLimit = create<number>(() => pageSize);
+
+export function listOlderChats() {
+  useChatLimit.setState((limit) => limit + 2 * pageSize, true);
+}
+
+/** The newest chats of each workspace, and all that are at work or wait for the user. */
+export function useRecentChats(): Listing<Chat[]> {
+  const limit = useChatLimit();
+  return useListing(() => call(api.GET("/api/chats", { params: { query: { limit } } })), {
+    topics: ["chats"],
+    query: String(limit),
+  });
+}
