@@ -35,7 +35,7 @@ func prose(tokens int) string {
 	words = words[:len(words)-1]
 	var text strings.Builder
 	for index := range tokens {
-		text.WriteString(strings.Replace(words[index%len(words)], "§", fmt.Sprint("§", index), 1))
+		text.WriteString(strings.Replace(words[index%len(words)], "§", fmt.Sprintf("§%d;", index), 1))
 	}
 	return strings.ReplaceAll(text.String(), "\n\n ", " \n\n")
 }
