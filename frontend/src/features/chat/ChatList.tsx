@@ -1,25 +1,22 @@
 import clsx from "clsx";
 import { Download, Ellipsis, EyeOff, Pencil, SquarePen, Trash2 } from "lucide-react";
-import { Fragment, memo, type ReactNode, useRef, useState } from "react";
+import { Fragment, memo, type ReactNode, useState } from "react";
 import { shallow } from "zustand/shallow";
-import { api, type Chat, call, type Listing, saveText } from "@/api";
+import type { Chat, Listing } from "@/api";
 import { openChat, startChat, useNavigation } from "@/shell/navigation";
-import { Button, Confirm, IconButton, LineForm, Menu, MenuItem, shortcutLabel, toastError, useShortcut } from "@/ui";
+import { shortcuts } from "@/shell/shortcuts";
+import { Button, Confirm, IconButton, LineForm, Menu, MenuItem, shortcutLabel, toastError } from "@/ui";
 import { SearchBox } from "@/ui/SearchBox";
-import { changeChat, deleteChat } from "./actions";
-import { ChatHits } from "./ChatSearch";
+import { changeChat, deleteChat, exportChat } from "./actions";
+import { ChatHits, chatSearchId } from "./ChatSearch";
 import { dayLabel } from "./days";
 import { listOlderChats, useChatLimit } from "./recentChats";
 
-export const newChatShortcut = "Mod+Shift+O";
-
 export function ChatList({ listing }: { listing: Listing<Chat[]> }) {
   const [query, setQuery] = useState("");
-  const box = useRef<HTMLInputElement>(null);
-  useShortcut("Mod+K", () => box.current?.select());
   return (
     <nav aria-label="Chat history" className="mt-3 flex min-h-0 flex-1 flex-col gap-1">
-      <SearchBox ref={box} label="Search chats" onSearch={setQuery} />
+      <SearchBox id={chatSearchId} label="Search chats" onSearch={setQuery} />
       {/[^\s"]/.test(query) ? <ChatHits query={query} /> : <History listing={listing} />}
     </nav>
   );
@@ -37,7 +34,7 @@ function History({ listing: { data, error, reload } }: { listing: Listing<Chat[]
         <IconButton icon={EyeOff} label="New incognito chat" onClick={() => startChat("", { incognito: true })} />
         <IconButton
           icon={SquarePen}
-          label={`New chat (${shortcutLabel(newChatShortcut)})`}
+          label={`New chat (${shortcutLabel(shortcuts.newChat)})`}
           onClick={() => startChat()}
         />
       </div>
@@ -83,11 +80,6 @@ function Day({ children }: { children: ReactNode }) {
       {children}
     </h2>
   );
-}
-
-async function exportChat(chat: string) {
-  const { name, markdown } = await call(api.GET("/api/chats/{chat}/export", { params: { path: { chat } } }));
-  await saveText(name, markdown);
 }
 
 /** Every listing brings new objects, so a row is compared by what it holds. */
