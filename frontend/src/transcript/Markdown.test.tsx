@@ -42,10 +42,10 @@ describe("Markdown", () => {
     ["a &amp; b &#35; `&amp;` \\*", "a &amp; b # <code>&amp;amp;</code> *"],
     ["about ~5 or ~6~ and ~~not~~", "about ~5 or ~6~ and <del>not</del>"],
     ["- [x] done", '<li class="task-list-item">☑ done</li>'],
-    ["3. third", '<ol start="3"><li>third</li></ol>'],
+    ["3. third", '<ol dir="auto" start="3"><li>third</li></ol>'],
     ["| a |\n|--:|\n| b |", '<td style="text-align:right">b</td>'],
     ["See [it][1].\n\n[1]: https://example.com/?a=1&amp;b", 'href="https://example.com/?a=1&amp;b"'],
-    ["So[^1].\n\n[^1]: Source", "<p>So[^1].</p><p>[^1]: Source</p>"],
+    ["So[^1].\n\n[^1]: Source", 'So[^1].</p><p dir="auto">[^1]: Source</p>'],
   ])("draws %j", (text, html) => expect(render(text)).toContain(html));
 
   it("closes unfinished syntax only while the text streams", () => {

@@ -42,9 +42,9 @@ function draw(token: MarkedToken, inLink: boolean): ReactNode {
     case "html":
       return token.text;
     case "paragraph":
-      return <p>{drawAll(token.tokens)}</p>;
+      return <p dir="auto">{drawAll(token.tokens)}</p>;
     case "heading":
-      return createElement(`h${token.depth}`, null, drawAll(token.tokens));
+      return createElement(`h${token.depth}`, { dir: "auto" }, drawAll(token.tokens));
     case "blockquote":
     case "strong":
     case "em":
@@ -61,7 +61,7 @@ function draw(token: MarkedToken, inLink: boolean): ReactNode {
     case "code":
       return <CodeBlock code={token.text} language={/^[\w+#-]+/.exec(token.lang ?? "")?.[0]} />;
     case "list":
-      return token.ordered ? <ol start={Number(token.start)}>{drawAll(token.items)}</ol> : <ul>{drawAll(token.items)}</ul>;
+      return token.ordered ? <ol dir="auto" start={Number(token.start)}>{drawAll(token.items)}</ol> : <ul dir="auto">{drawAll(token.items)}</ul>;
     case "list_item":
       return <li className={token.task ? "task-list-item" : undefined}>{drawAll(token.tokens)}</li>;
     case "checkbox":

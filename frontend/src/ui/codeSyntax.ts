@@ -24,7 +24,13 @@ export const languages = {
 
 export type CodeLanguage = keyof typeof languages;
 
+const ownDirection = Decoration.line({ attributes: { dir: "auto" } });
+
 export const appearance = [
+  EditorView.perLineTextDirection.of(true),
+  EditorView.decorations.compute(["doc"], ({ doc }) =>
+    Decoration.set(Array.from({ length: doc.lines }, (_, at) => ownDirection.range(doc.line(at + 1).from))),
+  ),
   syntaxHighlighting(
     HighlightStyle.define([
       { tag: tags.keyword, color: "var(--color-accent)" },
