@@ -1,7 +1,8 @@
 import { Command } from "lucide-react";
 import { useEffect } from "react";
-import { api, type Chat, call, type Job, type Listing, useListing } from "@/api";
+import type { Chat, Job, Listing } from "@/api";
 import { ChatList } from "@/features/chat/ChatList";
+import { useRecentChats } from "@/features/chat/recentChats";
 import { pruneDrafts } from "@/features/composer/drafts";
 import { JobsCount } from "@/features/jobs";
 import { WorkspacePicker } from "@/features/workspace/WorkspacePicker";
@@ -19,9 +20,9 @@ const noChats: Chat[] = [];
 
 export function Sidebar({ openJobs }: { openJobs: Listing<Job[]> }) {
   const { page, workspace } = useNavigation();
-  const chats = useListing(() => call(api.GET("/api/chats")), { topics: ["chats"] });
+  const chats = useRecentChats();
   useEffect(() => {
-    if (chats.data) pruneDrafts(chats.data.map((chat) => chat.id));
+    if (chats.data) pruneDrafts(chats.data).catch(() => {}); // the next listing tries again
   }, [chats.data]);
 
   const entry = ({ id, label, icon: Icon }: (typeof pages)[number]) => (

@@ -17,7 +17,7 @@ type RowsProps = {
   chatId: string;
   run: RunState;
   itemView: ComponentType<ItemProps>;
-  /** Loads the items from an index on. With it, all that the run holds is drawn. */
+  /** Loads the items from an index on. */
   load?: (from: number) => void;
   /** The index of an item to draw, without all that lies between it and the latest. */
   sought?: number;
@@ -28,10 +28,14 @@ type RowsProps = {
 export function Rows({ chatId, run, itemView, load, sought, className }: RowsProps) {
   const latestPage = Math.max(0, run.item_count - pageSize);
   const [earliest, setEarliest] = useState(latestPage);
-  const first = load ? (run.items[0]?.index ?? 0) : Math.min(earliest, latestPage);
+  const firstHeld = run.items[0]?.index ?? 0;
+  const first = Math.max(firstHeld, Math.min(earliest, latestPage));
 
   const [gap, setGap] = useState({ sought: -1, from: 0, to: 0 });
-  if (sought !== undefined && sought !== gap.sought) setGap({ sought, from: sought + pageSize, to: latestPage });
+  if (sought !== undefined && (sought !== gap.sought || sought < first)) {
+    setEarliest(Math.min(earliest, sought));
+    setGap({ sought, from: sought + pageSize, to: latestPage });
+  }
   const gapTo = Math.min(gap.to, latestPage);
   const hasGap = first <= gap.sought && gap.from < gapTo;
 
@@ -44,7 +48,9 @@ export function Rows({ chatId, run, itemView, load, sought, className }: RowsPro
 
   function showEarlier({ currentTarget }: MouseEvent) {
     wasFirst.current = currentTarget.nextElementSibling;
-    (load ?? setEarliest)(Math.max(0, first - pageSize));
+    const from = Math.max(0, first - pageSize);
+    setEarliest(from);
+    if (from < firstHeld) load?.(from);
   }
 
   // The reply being written takes the index that it will have, so that finishing disturbs no selection or fold.

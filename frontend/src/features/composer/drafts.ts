@@ -1,4 +1,5 @@
 import { create } from "zustand";
+import { api, type Chat, call } from "@/api";
 import type { Place } from "@/shell/navigation";
 
 export type Attachment = { name: string; text: string };
@@ -70,9 +71,17 @@ export function discardDraft(id: string): Draft {
   return draft;
 }
 
+/** Chats that are too old to be listed, and were found to exist. */
+const unlisted = new Set<string>();
+
 /** Erases the stored drafts of chats that were deleted elsewhere, such as from the command line. */
-export function pruneDrafts(chatIds: string[]) {
-  for (const id of storedIds()) {
-    if (!id.startsWith(newChatPrefix) && !chatIds.includes(id)) localStorage.removeItem(storagePrefix + id);
+export async function pruneDrafts(listed: Chat[]) {
+  const isAmong = (chats: Chat[], id: string) => chats.some((chat) => chat.id === id);
+  const doubtful = storedIds().filter((id) => !id.startsWith(newChatPrefix) && !isAmong(listed, id) && !unlisted.has(id));
+  if (doubtful.length === 0) return;
+  const all = await call(api.GET("/api/chats"));
+  for (const id of doubtful) {
+    if (isAmong(all, id)) unlisted.add(id);
+    else localStorage.removeItem(storagePrefix + id);
   }
 }
