@@ -36,7 +36,7 @@ type measurement struct {
 var measurements = []measurement{
 	{"launch", manyChats, launch},
 	{"idle", manyChats, idle},
-	{"command", manyChats, listAgents},
+	{"command", manyChats, commands},
 	{"open", longChat, openChat},
 	{"search", manyMessages, search},
 	{"token", noHistory, tokenToScreen},

@@ -86,17 +86,24 @@ func (u *user) emptyMemory() float64 {
 	return w.memory("").Value
 }
 
-func listAgents(u *user, _ int) []figure {
-	list := func() { check(u.command(u.drover, "agents", "list").Run()) }
-	var stopped, running []float64
+// commands times whole processes. Listing agents needs no engine, so a command that does is timed beside it.
+func commands(u *user, _ int) []figure {
+	list := func(what string) float64 { return timed(func() { check(u.command(u.drover, what, "list").Run()) }) }
+	var agentsStopped, modelsStopped, agentsRunning, modelsRunning []float64
 	for range 11 {
-		stopped = append(stopped, timed(list))
-		u.pause(100 * time.Millisecond)
-		running = append(running, timed(list))
+		agentsStopped = append(agentsStopped, list("agents"))
+		u.quit()
+		modelsStopped = append(modelsStopped, list("models"))
+		agentsRunning = append(agentsRunning, list("agents"))
+		modelsRunning = append(modelsRunning, list("models"))
 		u.quit()
 	}
-	what := fmt.Sprintf("drover agents list, %d chats, engine ", u.history.chats)
-	return []figure{median(what+"stopped", stopped, 100), median(what+"running", running, 100)}
+	return []figure{
+		median("drover agents list, engine stopped", agentsStopped, 100),
+		median("drover agents list, engine running", agentsRunning, 100),
+		median("drover models list, engine stopped", modelsStopped, 0),
+		median("drover models list, engine running", modelsRunning, 0),
+	}
 }
 
 // openChat clicks on a chat that the engine has not loaded, and waits for its last message.
@@ -106,7 +113,7 @@ func openChat(u *user, _ int) []figure {
 		u.inspect(u.drover, func(w *window) {
 			inWindow = append(inWindow, w.response(func() { w.click(chatList+" button", chatTitle(0)) }, transcript, rareWord))
 		})
-		api = append(api, u.timeCall("/api/feed?from=-40&chat="+chatID(0), nil))
+		api = append(api, u.timeCall("/api/feed?from=-24&chat="+chatID(0), nil))
 	}
 	what := fmt.Sprintf("Open a chat of %d messages, ", u.history.messages)
 	return []figure{median(what+"click to paint", inWindow, 200), median(what+"API", api, 200)}
@@ -132,7 +139,7 @@ func search(u *user, _ int) []figure {
 
 // timeCall times the first such call to a new engine.
 func (u *user) timeCall(path string, out any) float64 {
-	check(u.command(u.drover, "agents", "list").Run())
+	check(u.command(u.drover, "models", "list").Run())
 	defer u.quit()
 	return timed(func() { u.call(http.MethodGet, path, nil, out) })
 }

@@ -32,7 +32,7 @@ func (w *window) openNewChat() view.Chat {
 
 // turn sends a message, and returns when the page shows that it has been answered.
 func (w *window) turn(chat view.Chat, number int, meanwhile func()) {
-	message := fmt.Sprintf("Go on with part %d.", number)
+	message := fmt.Sprintf("Go on with part %d yourself.", number)
 	w.send(chat, message)
 	meanwhile()
 	read[bool](w, fmt.Sprintf(`(!%s && [...document.querySelectorAll('[aria-label="Your message"]')].at(-1)?.textContent.includes(%q)) || undefined`, working, message))

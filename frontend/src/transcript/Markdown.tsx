@@ -1,26 +1,32 @@
 import clsx from "clsx";
 import type { MarkedToken, Token, Tokens } from "marked";
 import { decodeString } from "micromark-util-decode-string";
-import { createElement, Fragment, memo, type ReactNode, useState } from "react";
+import { createElement, Fragment, memo, type ReactNode, useRef, useState } from "react";
 import { isWebLink } from "@/api/desktop";
 import { CodeBlock } from "./CodeBlock";
 import { FileLink, LinkedText } from "./FileLink";
 import { parseFileLink } from "./fileRefs";
 import { blocksOf, streamReader } from "./markdownBlocks";
+import { useUnhurried } from "./useUnhurried";
 import "./prose.css";
 
+type Source = { text: string; streaming?: boolean };
+
 /** A model's text, as plain elements that prose.css styles. Raw HTML is shown as text. */
-export const Markdown = memo(function Markdown({ text, streaming = false }: { text: string; streaming?: boolean }) {
+export function Markdown({ text, streaming = false }: Source) {
+  const element = useRef<HTMLDivElement>(null);
+  return (
+    <div ref={element} className={clsx("prose", streaming && "streaming")}>
+      <Blocks text={useUnhurried(text, streaming, element)} streaming={streaming} />
+    </div>
+  );
+}
+
+const Blocks = memo(function Blocks({ text, streaming }: Source) {
   const [readStream] = useState(streamReader);
   const blocks = streaming ? readStream(text) : blocksOf(text);
   const resolved = !streaming && blocks.some((block) => block.type === "def");
-  return (
-    <div className={clsx("prose", streaming && "streaming")}>
-      {blocks.map((block, position) => (
-        <Block key={position} block={block} resolved={resolved} />
-      ))}
-    </div>
-  );
+  return blocks.map((block, position) => <Block key={position} block={block} resolved={resolved} />);
 });
 
 /** Drawn again only when its source changes, or when the links that the text defines further down are `resolved`. */

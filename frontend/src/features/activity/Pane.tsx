@@ -1,4 +1,4 @@
-import { ChevronDown, ChevronUp, CornerDownRight, Play, SendToBack, Square } from "lucide-react";
+import { ChevronDown, ChevronUp, CornerDownRight, ListChecks, Play, Square } from "lucide-react";
 import { createContext, memo, use } from "react";
 import { api, call, type RunState } from "@/api";
 import { Fold } from "@/transcript/Fold";
@@ -18,9 +18,6 @@ const Report = createContext<string | undefined>(undefined);
 /** One subagent at work: what it runs on, each step it takes, and ways to steer, stop or resume it. */
 export const Pane = memo(function Pane({ chatId, run, open, alone }: PaneProps) {
   const running = run.status === "running";
-  const [stop, stopping] = useAction(() => stopRun(chatId, run.id));
-  const [resume, resuming] = useAction(() => resumeRun(chatId, run.id));
-  const [detach, detaching] = useAction(() => detachRun(chatId, run.id));
   const worksForLead = run.parent === chatId;
   const invitation = running ? `Tell ${run.agent} something` : `Follow up with ${run.agent}`;
 
@@ -40,45 +37,11 @@ export const Pane = memo(function Pane({ chatId, run, open, alone }: PaneProps) 
       <div className="py-1.5 pr-1.5 pl-3">
         <div className="flex items-center gap-2">
           <AgentDot color={run.color} />
-          <h3 title={run.title} className="mr-auto max-w-1/2 shrink-0 truncate font-semibold">
+          <h3 title={run.title} className="mr-auto min-w-16 truncate font-semibold">
             {run.agent}
           </h3>
           <RunStatus run={run} />
-          {run.awaited && (
-            <IconButton
-              icon={SendToBack}
-              label={`Move ${run.agent} to the background`}
-              disabled={detaching}
-              onClick={detach}
-              className="-ml-1"
-            />
-          )}
-          {run.resumable && worksForLead && (
-            <IconButton
-              icon={Play}
-              label={`Resume ${run.agent}`}
-              disabled={resuming}
-              onClick={resume}
-              className="-ml-1"
-            />
-          )}
-          {running ? (
-            <IconButton
-              icon={Square}
-              label={`Stop ${run.agent}`}
-              disabled={stopping}
-              onClick={stop}
-              className="-ml-1"
-            />
-          ) : (
-            <IconButton
-              icon={open ? ChevronUp : ChevronDown}
-              label={open ? "Fold" : "Unfold"}
-              aria-expanded={open}
-              onClick={() => setUnfolded(run.id, !open)}
-              className="-ml-1"
-            />
-          )}
+<Controls chatId={chatId} id={run.id} agent={run.agent} running={running} awaited={run.awaited} resumable={run.resumable && worksForLead} open={open} />
         </div>
         {open && !run.no_model && <RuntimeLine run={run} />}
       </div>
@@ -106,12 +69,58 @@ export const Pane = memo(function Pane({ chatId, run, open, alone }: PaneProps) 
   );
 });
 
+type ControlsProps = Pick<RunState, "id" | "agent" | "awaited" | "resumable"> & { chatId: string; running: boolean; open: boolean };
+
+/** Takes no run, so that it is not drawn again for every token. */
+const Controls = memo(function Controls({ chatId, id, agent, running, awaited, resumable, open }: ControlsProps) {
+  const [stop, stopping] = useAction(() => stopRun(chatId, id));
+  const [resume, resuming] = useAction(() => resumeRun(chatId, id));
+  const [detach, detaching] = useAction(() => detachRun(chatId, id));
+return (<>
+          {awaited && (
+            <IconButton
+              icon={ListChecks}
+              label={`Move ${agent} to the background`}
+              disabled={detaching}
+              onClick={detach}
+              className="-ml-1"
+            />
+          )}
+          {resumable && (
+            <IconButton
+              icon={Play}
+              label={`Resume ${agent}`}
+              disabled={resuming}
+              onClick={resume}
+              className="-ml-1"
+            />
+          )}
+          {running ? (
+            <IconButton
+              icon={Square}
+              label={`Stop ${agent}`}
+              disabled={stopping}
+              onClick={stop}
+              className="-ml-1"
+            />
+          ) : (
+            <IconButton
+              icon={open ? ChevronUp : ChevronDown}
+              label={open ? "Fold" : "Unfold"}
+              aria-expanded={open}
+              onClick={() => setUnfolded(id, !open)}
+              className="-ml-1"
+            />
+          )}
+</>);
+});
+
 function RuntimeLine({ run: { runtime, live, step, max_steps, context_used } }: { run: RunState }) {
   const generating = live && live.phase !== "tool" && live.phase !== "needs_you";
   const turn = Math.min(generating ? step + 1 : step, max_steps);
   const described = joinFacts(formatRuntime(runtime), runtime.guided && "guided");
   return (
-    <div className="flex items-center gap-1 pr-1.5 pb-0.5 text-xs text-muted tabular-nums">
+    <div className="flex items-center gap-1 pr-1.5 pb-0.5 text-xs text-muted">
       <span title={described} className="truncate">
         {described}
       </span>
@@ -119,7 +128,7 @@ function RuntimeLine({ run: { runtime, live, step, max_steps, context_used } }: 
       {runtime.window > 0 && (
         <span
           title={`Context: ${formatTokens(context_used)} of ${formatTokens(runtime.window)} tokens`}
-          className="flex shrink-0 items-center gap-2 pl-2"
+          className="flex shrink-0 items-center gap-2 pl-2 tabular-nums"
         >
           <Meter label="Context used" value={context_used} max={runtime.window} className="w-12" />
           {Math.round((context_used / runtime.window) * 100)}%
@@ -135,10 +144,10 @@ function PaneItem({ item, streaming }: ItemProps) {
   if (report && reply?.text === report) {
     return <Fold label="Report">{[reply.thinking, report].filter(Boolean).join("\n\n")}</Fold>;
   }
-  if (message && index === 0) return <Fold label={`Task: ${message.text.slice(0, 200)}`}>{message.text}</Fold>;
+  if (message && index === 0) return <Fold label={<>Task: <bdi>{message.text.slice(0, 200)}</bdi></>}>{message.text}</Fold>;
   if (message) {
     return (
-      <p className="flex gap-2 rounded-md bg-fill px-2 py-1 wrap-anywhere whitespace-pre-wrap">
+      <p dir="auto" className="flex gap-2 rounded-md bg-fill px-2 py-1 wrap-anywhere whitespace-pre-wrap">
         <CornerDownRight className="mt-0.75 text-muted" />
         {message.text}
       </p>

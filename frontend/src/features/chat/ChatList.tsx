@@ -65,7 +65,7 @@ function History({ listing: { data, error, reload } }: { listing: Listing<Chat[]
   );
 }
 
-function whenSeen(end: HTMLElement) {
+function whenSeen(end: HTMLDivElement) {
   const observer = new IntersectionObserver((entries) => entries.at(-1)?.isIntersecting && listOlderChats(), {
     root: end.parentElement,
     rootMargin: "100px",
