@@ -48,6 +48,10 @@ window.probe = {
       last = now;
       requestAnimationFrame(count);
     });
-    addEventListener("keydown", ({ timeStamp }) => probe.afterPaint(() => probe.keys.push(performance.now() - timeStamp)), true);
+    addEventListener(
+      "keydown",
+      ({ timeStamp }) => probe.afterPaint(() => probe.keys.push(performance.now() - timeStamp)),
+      true,
+    );
   },
 };

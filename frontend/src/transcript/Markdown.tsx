@@ -67,7 +67,13 @@ function draw(token: MarkedToken, inLink: boolean): ReactNode {
     case "code":
       return <CodeBlock code={token.text} language={/^[\w+#-]+/.exec(token.lang ?? "")?.[0]} />;
     case "list":
-      return token.ordered ? <ol dir="auto" start={Number(token.start)}>{drawAll(token.items)}</ol> : <ul dir="auto">{drawAll(token.items)}</ul>;
+      return token.ordered ? (
+        <ol dir="auto" start={Number(token.start)}>
+          {drawAll(token.items)}
+        </ol>
+      ) : (
+        <ul dir="auto">{drawAll(token.items)}</ul>
+      );
     case "list_item":
       return <li className={token.task ? "task-list-item" : undefined}>{drawAll(token.tokens)}</li>;
     case "checkbox":

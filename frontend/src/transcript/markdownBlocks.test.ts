@@ -17,14 +17,17 @@ const text = [
 const content = (blocks: Token[]) => blocks.filter((block) => block.type !== "space");
 
 describe("streamReader", () => {
-  it.each(["\n", "\r\n"])("reads a text piece by piece as it would read it at once, with lines that end in %j", (end) => {
-    const whole = text.replaceAll("\n", end);
-    const read = streamReader();
-    for (let length = 0; length <= whole.length; length++) {
-      expect(read(whole.slice(0, length))).toEqual(streamReader()(whole.slice(0, length)));
-    }
-    expect(content(read(whole))).toEqual(content(blocksOf(text)));
-  });
+  it.each(["\n", "\r\n"])(
+    "reads a text piece by piece as it would read it at once, with lines that end in %j",
+    (end) => {
+      const whole = text.replaceAll("\n", end);
+      const read = streamReader();
+      for (let length = 0; length <= whole.length; length++) {
+        expect(read(whole.slice(0, length))).toEqual(streamReader()(whole.slice(0, length)));
+      }
+      expect(content(read(whole))).toEqual(content(blocksOf(text)));
+    },
+  );
 
   it("does not read settled blocks again", () => {
     const read = streamReader();

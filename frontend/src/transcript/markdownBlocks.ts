@@ -3,7 +3,11 @@ import remend from "remend";
 
 // HTML is text like any other, and so is a footnote, which would pass for a link's definition. False leaves a rule as it is.
 const markdown = new Marked({
-  tokenizer: { html: () => undefined, tag: () => undefined, def: (rest) => (rest.startsWith("[^") ? undefined : false) },
+  tokenizer: {
+    html: () => undefined,
+    tag: () => undefined,
+    def: (rest) => (rest.startsWith("[^") ? undefined : false),
+  },
 });
 
 const repairs = {

@@ -41,7 +41,15 @@ export const Pane = memo(function Pane({ chatId, run, open, alone }: PaneProps) 
             {run.agent}
           </h3>
           <RunStatus run={run} />
-<Controls chatId={chatId} id={run.id} agent={run.agent} running={running} awaited={run.awaited} resumable={run.resumable && worksForLead} open={open} />
+          <Controls
+            chatId={chatId}
+            id={run.id}
+            agent={run.agent}
+            running={running}
+            awaited={run.awaited}
+            resumable={run.resumable && worksForLead}
+            open={open}
+          />
         </div>
         {open && !run.no_model && <RuntimeLine run={run} />}
       </div>
@@ -69,50 +77,44 @@ export const Pane = memo(function Pane({ chatId, run, open, alone }: PaneProps) 
   );
 });
 
-type ControlsProps = Pick<RunState, "id" | "agent" | "awaited" | "resumable"> & { chatId: string; running: boolean; open: boolean };
+type ControlsProps = Pick<RunState, "id" | "agent" | "awaited" | "resumable"> & {
+  chatId: string;
+  running: boolean;
+  open: boolean;
+};
 
 /** Takes no run, so that it is not drawn again for every token. */
 const Controls = memo(function Controls({ chatId, id, agent, running, awaited, resumable, open }: ControlsProps) {
   const [stop, stopping] = useAction(() => stopRun(chatId, id));
   const [resume, resuming] = useAction(() => resumeRun(chatId, id));
   const [detach, detaching] = useAction(() => detachRun(chatId, id));
-return (<>
-          {awaited && (
-            <IconButton
-              icon={ListChecks}
-              label={`Move ${agent} to the background`}
-              disabled={detaching}
-              onClick={detach}
-              className="-ml-1"
-            />
-          )}
-          {resumable && (
-            <IconButton
-              icon={Play}
-              label={`Resume ${agent}`}
-              disabled={resuming}
-              onClick={resume}
-              className="-ml-1"
-            />
-          )}
-          {running ? (
-            <IconButton
-              icon={Square}
-              label={`Stop ${agent}`}
-              disabled={stopping}
-              onClick={stop}
-              className="-ml-1"
-            />
-          ) : (
-            <IconButton
-              icon={open ? ChevronUp : ChevronDown}
-              label={open ? "Fold" : "Unfold"}
-              aria-expanded={open}
-              onClick={() => setUnfolded(id, !open)}
-              className="-ml-1"
-            />
-          )}
-</>);
+  return (
+    <>
+      {awaited && (
+        <IconButton
+          icon={ListChecks}
+          label={`Move ${agent} to the background`}
+          disabled={detaching}
+          onClick={detach}
+          className="-ml-1"
+        />
+      )}
+      {resumable && (
+        <IconButton icon={Play} label={`Resume ${agent}`} disabled={resuming} onClick={resume} className="-ml-1" />
+      )}
+      {running ? (
+        <IconButton icon={Square} label={`Stop ${agent}`} disabled={stopping} onClick={stop} className="-ml-1" />
+      ) : (
+        <IconButton
+          icon={open ? ChevronUp : ChevronDown}
+          label={open ? "Fold" : "Unfold"}
+          aria-expanded={open}
+          onClick={() => setUnfolded(id, !open)}
+          className="-ml-1"
+        />
+      )}
+    </>
+  );
 });
 
 function RuntimeLine({ run: { runtime, live, step, max_steps, context_used } }: { run: RunState }) {
@@ -144,7 +146,18 @@ function PaneItem({ item, streaming }: ItemProps) {
   if (report && reply?.text === report) {
     return <Fold label="Report">{[reply.thinking, report].filter(Boolean).join("\n\n")}</Fold>;
   }
-  if (message && index === 0) return <Fold label={<>Task: <bdi>{message.text.slice(0, 200)}</bdi></>}>{message.text}</Fold>;
+  if (message && index === 0)
+    return (
+      <Fold
+        label={
+          <>
+            Task: <bdi>{message.text.slice(0, 200)}</bdi>
+          </>
+        }
+      >
+        {message.text}
+      </Fold>
+    );
   if (message) {
     return (
       <p dir="auto" className="flex gap-2 rounded-md bg-fill px-2 py-1 wrap-anywhere whitespace-pre-wrap">

@@ -122,7 +122,9 @@ function ChatRow({ chat, current }: { chat: Chat; current: boolean }) {
         className="sidebar-row group-focus-within:pr-8 group-hover:pr-8 group-has-aria-expanded:pr-8"
       >
         {chat.incognito && <EyeOff role="img" aria-label="Incognito" className="text-muted" />}
-        <span dir="auto" className="min-w-0 flex-1 truncate">{title}</span>
+        <span dir="auto" className="min-w-0 flex-1 truncate">
+          {title}
+        </span>
         {chat.state !== "idle" && (
           <span
             role="img"

@@ -35,7 +35,14 @@ export function Transcript({ chatId, sends }: { chatId: string; sends: number })
   return (
     <FollowScroll label="Transcript" resetKey={sends} onFollow={dropEarlierTurns} className="min-h-16 flex-1">
       <div className="chat-column flex flex-col gap-3.5 pt-5.5 pb-4 text-base">
-        <Rows chatId={chatId} run={lead} itemView={ChatItem} load={(from) => useFeed.getState().reachBack?.({ from })} sought={sought} className="[--row-gap:--spacing(3.5)]" />
+        <Rows
+          chatId={chatId}
+          run={lead}
+          itemView={ChatItem}
+          load={(from) => useFeed.getState().reachBack?.({ from })}
+          sought={sought}
+          className="[--row-gap:--spacing(3.5)]"
+        />
         {lead.live && lead.live.phase !== "delegating" && (
           <div className="flex h-6 items-center gap-2 text-muted">
             {lead.live.phase !== "needs_you" && <Spinner />}
@@ -78,7 +85,9 @@ function Queued({ chatId, message }: { chatId: string; message: QueuedMessage })
       aria-label="Queued message"
       className="flex max-w-[82%] items-start gap-2 self-end rounded-xl border border-dashed border-muted/50 py-2 pr-2 pl-3.5 text-muted"
     >
-      <p dir="auto" className="line-clamp-4 min-w-0 wrap-anywhere whitespace-pre-wrap">{message.text}</p>
+      <p dir="auto" className="line-clamp-4 min-w-0 wrap-anywhere whitespace-pre-wrap">
+        {message.text}
+      </p>
       <span className="ml-2 text-xs leading-6">Queued</span>
       <IconButton icon={X} label="Withdraw to the composer" disabled={busy} onClick={withdraw} />
     </article>

@@ -77,7 +77,9 @@ const unlisted = new Set<string>();
 /** Erases the stored drafts of chats that were deleted elsewhere, such as from the command line. */
 export async function pruneDrafts(listed: Chat[]) {
   const isAmong = (chats: Chat[], id: string) => chats.some((chat) => chat.id === id);
-  const doubtful = storedIds().filter((id) => !id.startsWith(newChatPrefix) && !isAmong(listed, id) && !unlisted.has(id));
+  const doubtful = storedIds().filter(
+    (id) => !id.startsWith(newChatPrefix) && !isAmong(listed, id) && !unlisted.has(id),
+  );
   if (doubtful.length === 0) return;
   const all = await call(api.GET("/api/chats"));
   for (const id of doubtful) {
