@@ -35,9 +35,19 @@ test("streaming code into a long chat touches only its tail", async ({ page, oll
     await page.keyboard.press("Enter");
     await expect(transcript(page)).toContainText(`Answer ${turn}.`);
   }
+  await expect(transcript(page)).not.toContainText("Answer 0.");
   await page.reload();
+  await expect(transcript(page)).not.toContainText("Answer 30.");
   await button(page, "Show earlier messages").click();
-  await expect(transcript(page)).toContainText("Answer 0.");
+  await expect(transcript(page)).toContainText("Answer 30.");
+
+  await page.getByRole("textbox", { name: "Search chats" }).fill('"Answer 1."');
+  await page.getByRole("navigation", { name: "Chat history" }).getByText("Answer 1.").click();
+  await expect(transcript(page).getByText("Question 1", { exact: true })).toBeInViewport();
+  await expect(transcript(page)).not.toContainText("Answer 25.");
+  await button(page, "Show later messages").click();
+  await expect(transcript(page)).toContainText("Answer 25.");
+  await page.reload();
 
   await ollama.queue(saying(`\`\`\`go\n${"total += 1\n".repeat(200)}done()\n\`\`\``, { hold: "start", delayMs: 2 }));
   await send(page, "Write it out");

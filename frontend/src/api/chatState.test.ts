@@ -29,6 +29,14 @@ describe("applyUpdate", () => {
     expect(Object.keys(next.runs)).toEqual(["lead"]);
   });
 
+  it("holds the lead's items only from where the update starts, and a subagent's whole", () => {
+    const tail = applyUpdate(held, { ...update(["lead", "child"], run("lead", 3, reply(2, "new"))), from: 1 });
+    expect(tail.runs.lead?.items).toEqual([reply(1, "b"), reply(2, "new")]);
+    expect(tail.runs.child).toBe(held.runs.child);
+    const rewound = applyUpdate(tail, update(["lead"], run("lead", 1, reply(0, "a"))));
+    expect(rewound.runs.lead?.items).toEqual([reply(0, "a")]);
+  });
+
   it("gives the same result when an update arrives twice", () => {
     const change = update(["lead", "child"], run("lead", 3, reply(2, "new")));
     const once = applyUpdate(held, change);

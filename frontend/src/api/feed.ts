@@ -1,6 +1,7 @@
 import { create, type StoreApi } from "zustand";
 import { applyUpdate, type ChatState } from "./chatState";
 import { api, call, messageOf } from "./client";
+import { inParts, painted, pause } from "./pacing";
 import type { Changes, paths } from "./schema.gen";
 
 export type Topic = NonNullable<Changes["topics"]>[number];
@@ -25,11 +26,9 @@ export type FeedStore = StoreApi<FeedState>;
 export const useFeed = create<FeedState>(() => ({ revisions: {} }));
 
 /** How many of the lead's items a chat opens with. */
-export const openingItems = 24;
+const openingItems = 24;
 
 const reconnectMs = 1000;
-/** A window that is out of sight draws no frames. */
-const unseenFrameMs = 100;
 
 /** Keeps the store current until aborted. Only one call is ever open, so changes arrive in order. */
 export async function followFeed(
@@ -57,15 +56,18 @@ export async function followFeed(
       pending.signal.throwIfAborted();
       if (changes.gone) return onGone();
       query = { chat, cursor: changes.cursor, from: changes.update ? changes.update.from : query.from };
-      store.setState((state) => applyChanges(state, changes));
       // The engine merges all that happens between two calls, so a fast model costs no more drawing than a slow one.
-      await nextFrame();
+      for (const part of inParts(changes)) {
+        if (signal.aborted) return;
+        store.setState((state) => applyChanges(state, part));
+        await painted();
+      }
     } catch (error) {
       if (pending.signal.aborted) continue;
       store.setState({ outage: messageOf(error) });
       // A snapshot comes at once, and makes every listing that failed meanwhile load again.
       query.cursor = undefined;
-      await new Promise((resolve) => setTimeout(resolve, reconnectMs));
+      await pause(reconnectMs);
     }
   }
 }
@@ -77,14 +79,3 @@ function applyChanges(state: FeedState, { topics = [], update, reset }: Changes)
   return { outage: undefined, revisions, chat };
 }
 
-function nextFrame(): Promise<void> {
-  return new Promise((resolve) => {
-    const frame = requestAnimationFrame(done);
-    const timer = setTimeout(done, unseenFrameMs);
-    function done() {
-      cancelAnimationFrame(frame);
-      clearTimeout(timer);
-      resolve();
-    }
-  });
-}

@@ -1,10 +1,9 @@
-import { useEffect, useState } from "react";
+import { useEffect } from "react";
 import { api, call, followFeed, useFeed, useListing } from "@/api";
 import { forgetChat } from "@/features/chat/actions";
 import { WaitingJobs } from "@/features/jobs";
 import { FolderChoice } from "@/features/workspace/FolderChoice";
-import { enterFirstWorkspace } from "@/features/workspace/recents";
-import { LoadingState, Spinner, Toaster, TooltipProvider, toastError } from "@/ui";
+import { LoadingState, Spinner, Toaster, TooltipProvider } from "@/ui";
 import { Crashable } from "./Crashable";
 import { DamageNotice } from "./DamageNotice";
 import { listenForCommands } from "./listenForCommands";
@@ -12,6 +11,7 @@ import { useNavigation } from "./navigation";
 import { PageStart } from "./PageStart";
 import { pages } from "./pages";
 import { Sidebar } from "./Sidebar";
+import { useStarted } from "./start";
 import { useWindowGuards } from "./windowGuards";
 
 // A second launch may name its folder before anything is drawn.
@@ -20,18 +20,12 @@ listenForCommands();
 export function App() {
   const { page, chatId } = useNavigation();
   const Page = pages.find(({ id }) => id === page)?.component;
-  const [started, setStarted] = useState(false);
+  const started = useStarted();
   const openJobs = useListing(() => call(api.GET("/api/background", { params: { query: { open: true } } })), {
     topics: ["jobs"],
   });
 
   useWindowGuards();
-
-  useEffect(() => {
-    enterFirstWorkspace()
-      .catch(toastError)
-      .then(() => setStarted(true));
-  }, []);
 
   useEffect(() => {
     const following = new AbortController();

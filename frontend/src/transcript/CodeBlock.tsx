@@ -16,7 +16,7 @@ export const Highlighted = memo(function Highlighted({ code, language }: { code:
 
 export function CodeBlock({ code, language }: { code: string; language?: string }) {
   return (
-    <div className="overflow-hidden rounded-lg border bg-sidebar">
+    <div className="min-w-0 rounded-lg border bg-sidebar">
       <div className="flex items-center justify-between border-b py-0.5 pr-1 pl-3 text-xs text-muted">
         {language ?? "text"}
         <CopyButton label="Copy code" text={code} />

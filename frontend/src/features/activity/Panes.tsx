@@ -1,6 +1,6 @@
 import { Bot } from "lucide-react";
-import { useState } from "react";
-import type { RunState } from "@/api";
+import { useEffect, useState } from "react";
+import { type RunState, useFeed } from "@/api";
 import { Button, EmptyState } from "@/ui";
 import { useChat } from "../chat/useChat";
 import { Pane } from "./Pane";
@@ -17,6 +17,13 @@ export function Panes() {
   const chat = useChat((state) => state);
   const unfolded = usePanel((panel) => panel.unfolded);
   const [newest, setNewest] = useState(pageSize);
+  // The timeline can ask for a pane of a turn that is too old to be held.
+  useEffect(() => {
+    const { chat, reachBack } = useFeed.getState();
+    const asked = Object.keys(unfolded).at(-1);
+    if (asked && chat?.from && !chat.runs[asked]) reachBack?.({ from: 0 });
+  }, [unfolded]);
+
   const runs =
     chat?.run_ids
       .slice(1)

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { Download, Ellipsis, EyeOff, Pencil, SquarePen, Trash2 } from "lucide-react";
-import { Fragment, memo, type ReactNode, useState } from "react";
+import { Fragment, memo, type ReactNode, useDeferredValue, useState } from "react";
 import { shallow } from "zustand/shallow";
 import type { Chat, Listing } from "@/api";
 import { openChat, startChat, useNavigation } from "@/shell/navigation";
@@ -87,6 +87,8 @@ const ListedChat = memo(ChatRow, (a, b) => a.current === b.current && shallow(a.
 
 function ChatRow({ chat, current }: { chat: Chat; current: boolean }) {
   const [task, setTask] = useState<"rename" | "delete">();
+  // The menu costs more than the rest of the row, and is out of sight at first.
+  const drawnOnce = useDeferredValue(true, false);
   const title = chat.title || "New chat";
   const done = () => setTask(undefined);
 
@@ -133,7 +135,7 @@ function ChatRow({ chat, current }: { chat: Chat; current: boolean }) {
           />
         )}
       </button>
-      <Menu
+      {drawnOnce && <Menu
         trigger={
           <IconButton
             icon={Ellipsis}
@@ -151,7 +153,7 @@ function ChatRow({ chat, current }: { chat: Chat; current: boolean }) {
         <MenuItem icon={Trash2} danger onSelect={() => setTimeout(() => setTask("delete"))}>
           Delete
         </MenuItem>
-      </Menu>
+      </Menu>}
       {task === "delete" && (
         <Confirm title="Delete this chat?" action="Delete" onConfirm={() => deleteChat(chat.id)} onClose={done}>
           “{title}” is stopped and erased for good, with its jobs' reports. Files that it changed, and what it was told

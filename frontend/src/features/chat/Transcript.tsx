@@ -1,5 +1,5 @@
 import { X } from "lucide-react";
-import { useEffect } from "react";
+import { useEffect, useRef } from "react";
 import { type QueuedMessage, useFeed } from "@/api";
 import { useNavigation } from "@/shell/navigation";
 import { FollowScroll } from "@/transcript/FollowScroll";
@@ -27,8 +27,13 @@ export function Transcript({ chatId, sends }: { chatId: string; sends: number })
     if (message && soughtIsEarlier) useFeed.getState().reachBack?.({ message });
   }, [message, soughtIsEarlier]);
 
+  // Once a turn, since a single long turn may leave more than that.
+  const droppedAt = useRef<number>(null);
   function dropEarlierTurns() {
-    if (lead?.live && lead.items.findLastIndex((item) => item.message) > mostHeld) useFeed.getState().dropEarlier?.();
+    const latest = lead?.items.findLast((item) => item.message)?.index ?? 0;
+    if (!lead?.live || latest - (lead.items[0]?.index ?? 0) <= mostHeld || droppedAt.current === latest) return;
+    droppedAt.current = latest;
+    useFeed.getState().dropEarlier?.();
   }
 
   if (!lead) return <LoadingState label="Opening the chat…" />;
