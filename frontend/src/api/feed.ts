@@ -78,4 +78,3 @@ function applyChanges(state: FeedState, { topics = [], update, reset }: Changes)
   const chat = update ? applyUpdate(reset ? undefined : state.chat, update) : state.chat;
   return { outage: undefined, revisions, chat };
 }
-

@@ -135,25 +135,27 @@ function ChatRow({ chat, current }: { chat: Chat; current: boolean }) {
           />
         )}
       </button>
-      {drawnOnce && <Menu
-        trigger={
-          <IconButton
-            icon={Ellipsis}
-            label="Chat menu"
-            className="absolute top-0.75 right-1 opacity-0 group-focus-within:opacity-100 group-hover:opacity-100 aria-expanded:opacity-100"
-          />
-        }
-      >
-        <MenuItem icon={Pencil} onSelect={() => setTimeout(() => setTask("rename"))}>
-          Rename
-        </MenuItem>
-        <MenuItem icon={Download} onSelect={() => exportChat(chat.id).catch(toastError)}>
-          Export as Markdown
-        </MenuItem>
-        <MenuItem icon={Trash2} danger onSelect={() => setTimeout(() => setTask("delete"))}>
-          Delete
-        </MenuItem>
-      </Menu>}
+      {drawnOnce && (
+        <Menu
+          trigger={
+            <IconButton
+              icon={Ellipsis}
+              label="Chat menu"
+              className="absolute top-0.75 right-1 opacity-0 group-focus-within:opacity-100 group-hover:opacity-100 aria-expanded:opacity-100"
+            />
+          }
+        >
+          <MenuItem icon={Pencil} onSelect={() => setTimeout(() => setTask("rename"))}>
+            Rename
+          </MenuItem>
+          <MenuItem icon={Download} onSelect={() => exportChat(chat.id).catch(toastError)}>
+            Export as Markdown
+          </MenuItem>
+          <MenuItem icon={Trash2} danger onSelect={() => setTimeout(() => setTask("delete"))}>
+            Delete
+          </MenuItem>
+        </Menu>
+      )}
       {task === "delete" && (
         <Confirm title="Delete this chat?" action="Delete" onConfirm={() => deleteChat(chat.id)} onClose={done}>
           “{title}” is stopped and erased for good, with its jobs' reports. Files that it changed, and what it was told
