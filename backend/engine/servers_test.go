@@ -264,3 +264,12 @@ func TestAServerThatIsMissingIsReportedOnceInAChat(t *testing.T) {
 	}
 	assert.Equal(t, 1, notices)
 }
+
+func TestASmallModelIsOfferedOnlyTheToolThatTheRequestNames(t *testing.T) {
+	r, n := newRigWithNotes(t, small)
+	r.writeTo(r.home, "mcp.json", n.file())
+	r.ollama.Respond(func(ollamatest.Request) ollamatest.Reply { return saying(`{"calls":[]}`) })
+	r.ask("@general-purpose Use the find_notes tool on the notes that we may erase")
+	assert.Contains(t, string(r.request(0).Format), "find_notes")
+	assert.NotContains(t, string(r.request(0).Format), "erase_notes")
+}

@@ -19,12 +19,15 @@ var ofMemory = []string{"memory_recall", "memory_list", "memory_ingest", "knowle
 // otherTools lists the tools that have no move. A small model calls whatever it is shown, so it is shown only those
 // that have enough words in common with the request, and only until it has called one.
 func (g Guide) otherTools() []llm.ToolSpec {
-	asked := intent.Stems(g.turn().Text)
+	asked, named := intent.Stems(g.turn().Text), g.namedTools()
 	return slices.DeleteFunc(slices.Clone(g.Specs), func(tool llm.ToolSpec) bool {
 		if slices.Contains(withMoves, tool.Name) || !g.Small {
 			return slices.Contains(withMoves, tool.Name)
 		}
 		concerned := sharedWith(asked, wordsOf(tool)) >= min(enoughWords, len(asked)) || g.isMeant(tool)
+		if len(named) > 0 {
+			concerned = slices.Contains(named, tool.Name)
+		}
 		return !concerned || g.turn().Count(run.ByModel) > 0 || slices.Contains(ofMemory, tool.Name) || !g.mayServe(tool)
 	})
 }

@@ -33,15 +33,15 @@ func shortName(name string) string {
 
 var serverWord = regexp.MustCompile(`[\w/@-]+(\.\w+)*`)
 
-func namesServer(text, server string) bool {
-	return slices.ContainsFunc(serverWord.FindAllString(text, -1), func(word string) bool { return strings.EqualFold(word, server) })
+func hasWord(text, name string) bool {
+	return slices.ContainsFunc(serverWord.FindAllString(text, -1), func(word string) bool { return strings.EqualFold(word, name) })
 }
 
 // servedBy names the agent whose servers a request is about, or is empty. The user's own agents come first.
 func servedBy(text string, agents []agent.Definition) string {
 	asked := intent.Stems(text)
 	for _, candidate := range agents {
-		if slices.ContainsFunc(candidate.Servers, func(server string) bool { return namesServer(text, server) }) ||
+		if slices.ContainsFunc(candidate.Servers, func(server string) bool { return hasWord(text, server) }) ||
 			slices.ContainsFunc(candidate.ServerTools, func(purpose string) bool { return sharedWith(asked, purpose) >= enoughWords }) {
 			return candidate.Name
 		}

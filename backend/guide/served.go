@@ -36,7 +36,17 @@ func (g Guide) mayServe(tool llm.ToolSpec) bool {
 // isMeant reports whether a served tool is worth showing whatever its words are.
 func (g Guide) isMeant(tool llm.ToolSpec) bool {
 	served, isServed := g.Served[tool.Name]
-	return isServed && (served.Dedicated || namesServer(g.turn().Text, mcpconfig.ServerOf(tool.Name)))
+	return isServed && (served.Dedicated || hasWord(g.turn().Text, mcpconfig.ServerOf(tool.Name)))
+}
+
+// namedTools lists the served tools that the request calls by name. A name that is an ordinary word does not count.
+func (g Guide) namedTools() (named []string) {
+	for name := range g.Served {
+		if own := shortName(name); strings.ContainsAny(own, "_-") && (hasWord(g.turn().Text, own) || hasWord(g.turn().Text, name)) {
+			named = append(named, name)
+		}
+	}
+	return named
 }
 
 // narrow has the model pick one of the served tools by its purpose, since all their schemas would cost far more than
