@@ -45,3 +45,18 @@ func TestAFullDiskIsNeverTakenForDamage(t *testing.T) {
 	require.NoError(t, err)
 	assert.Contains(t, string(content), "Prices are in pence.")
 }
+
+func TestAnEndThatAFullDiskRefusedIsSavedWhenTheEngineQuits(t *testing.T) {
+	u := newUser(t)
+	gate := u.held("Hello.")
+	running := u.command("run", "--json", "hello").start()
+	await(t, gate)
+	u.limitFiles(1000)
+	gate.Release()
+	chat := decode[struct{ Chat string }](t, running.wait().stdout).Chat
+
+	u.limitFiles(unix.RLIM_INFINITY)
+	require.Zero(t, u.run("quit").code)
+
+	assert.Contains(t, u.run("chats", "show", "--json", chat).stdout, `"not_saved"`)
+}

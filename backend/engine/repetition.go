@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"drover/backend/llm"
@@ -51,16 +50,4 @@ func endsInLoop(text string) bool {
 	period := 1 + strings.Index(tail[1:], tail[:loopBytes-longestPassage])
 	return period > 0 && tail[period:] == tail[:loopBytes-period] &&
 		len(strings.Fields(tail[:period])) >= fewestWords && strings.Count(text, "```")%2 == 0
-}
-
-const recoveredNotice = "The model writes its tool calls as text. Drover recovers them, and they need the same approval as any other."
-
-// noteRecovery says once in a run that its calls were recovered from text.
-func (r *runner) noteRecovery() error {
-	if slices.ContainsFunc(r.run.Rows, func(row run.Row) bool {
-		return row.Step != nil && row.Step.Note != nil && row.Step.Note.ForUser == recoveredNotice
-	}) {
-		return nil
-	}
-	return r.append(run.Noted{Kind: run.Notice, ForUser: recoveredNotice})
 }
