@@ -57,7 +57,7 @@ func limitInputs(api huma.API) {
 	}
 }
 
-var overLimit = regexp.MustCompile(`^expected (array )?length <= (\d+)$`)
+var overLimit = regexp.MustCompile(`^expected (array)? ?length <= (\d+)$`)
 
 // explainRefusal words the library's refusal of a size as a sentence, and never sends a refused value back.
 func explainRefusal(_ huma.Context, _ string, body any) (any, error) {
@@ -72,7 +72,7 @@ func explainRefusal(_ huma.Context, _ string, body any) (any, error) {
 		flaw.Value = nil
 		if over := overLimit.FindStringSubmatch(flaw.Message); over != nil {
 			_, field, _ := strings.Cut(flaw.Location, ".")
-			unit := map[string]string{"": "characters", "array ": "entries"}[over[1]]
+			unit := map[string]string{"": "characters", "array": "entries"}[over[1]]
 			refusal.Detail, refusal.Errors = fmt.Sprintf("The %s can have %s %s at most. Shorten it.", field, over[2], unit), nil
 			break
 		}

@@ -128,7 +128,7 @@ func TestAStoreOfFormat1OpensWholeAndItsChatsGoOn(t *testing.T) {
 	assert.True(t, r.lastRequest().Mentions("We spoke of a square."), "the summary stands in for what was compacted")
 
 	r.enter("Edits")
-	assert.Equal(t, map[string]string{"shop/cart.py": "done"}, r.undo(engine.Scope{Run: r.runID(1)}, engine.Choice{}))
+	assert.Equal(t, map[string]string{"shop/cart.py": "done"}, r.undo(engine.Scope{Run: r.snapshot().RunIDs[1]}, engine.Choice{}))
 	assert.Contains(t, r.read("shop/cart.py"), "MAX_ITEMS = 20\n")
 	require.NoError(t, r.CheckStore())
 	assert.Empty(t, store.Damages(r.home))
