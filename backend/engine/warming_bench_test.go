@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -42,18 +43,21 @@ func (h *firstToken) Chat(ctx context.Context, request llm.Request, _ func(llm.D
 }
 
 // BenchmarkFirstToken times a greeting to the model that DROVER_BENCH_MODEL names, on the Ollama at OLLAMA_HOST. It
-// unloads that model first. The longest piece is the most that a message with another prompt would have waited.
+// unloads that model first. Fifty rules make a prompt of about 650 tokens. The longest piece is the most that a
+// message with another prompt would have waited.
 func BenchmarkFirstToken(b *testing.B) {
 	model := os.Getenv("DROVER_BENCH_MODEL")
 	if model == "" || os.Getenv("OLLAMA_HOST") == "" {
 		b.Skip("Set DROVER_BENCH_MODEL and OLLAMA_HOST.")
 	}
-	for _, guidance := range []string{"on", "off"} {
+	for _, rules := range []int{0, 50} {
 		for _, isWarmed := range []bool{false, true} {
-			b.Run(fmt.Sprintf("guidance=%s,warmed=%t", guidance, isWarmed), func(b *testing.B) {
+			b.Run(fmt.Sprintf("rules=%d,warmed=%t", rules, isWarmed), func(b *testing.B) {
 				b.Setenv("HOME", b.TempDir())
 				home, host := b.TempDir(), &firstToken{Host: ollama.New(os.Getenv("OLLAMA_HOST")), arrived: make(chan error, 1)}
-				require.NoError(b, os.WriteFile(filepath.Join(home, "settings.yaml"), fmt.Appendf(nil, "model: {name: %q, guidance: %q}", model, guidance), 0o600))
+				require.NoError(b, os.WriteFile(filepath.Join(home, "settings.yaml"), fmt.Appendf(nil, "model: {name: %q}", model), 0o600))
+				soul := "Help a developer.\n" + strings.Repeat("Keep every function short, and name it for what it does.\n", rules)
+				require.NoError(b, os.WriteFile(filepath.Join(home, "SOUL.md"), []byte(soul), 0o600))
 				core, err := engine.Open(engine.Options{
 					Home: home, Feed: feed.New(), Tools: func(mode policy.Mode) []tool.Tool { return builtin.Tools(home, mode) },
 					Host: func(config.Settings, []string) llm.Host { return host },
