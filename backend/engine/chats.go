@@ -62,7 +62,7 @@ func (e *Engine) LatestChats(limit int) ([]view.Chat, error) {
 func (e *Engine) heads() ([]run.Head, error) {
 	stored, err := e.disk.Heads()
 	incognito, _ := e.memory.Heads() // memory cannot fail
-	heads := append(stored, incognito...)
+	heads := slices.Concat(stored, incognito)
 	slices.SortFunc(heads, func(a, b run.Head) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
 	return heads, err
 }

@@ -143,9 +143,9 @@ func (c *chat) showRun(r *tracked, since feed.Revision, from int) view.Run {
 }
 
 // settledRows counts the rows that cannot have changed after a revision, since a later turn had begun by then.
-func (r *tracked) settledRows(since feed.Revision) int {
-	for _, turn := range slices.Backward(r.Turns) {
-		if r.revisions[turn.Seq-1] <= since {
+func (t *tracked) settledRows(since feed.Revision) int {
+	for _, turn := range slices.Backward(t.Turns) {
+		if t.revisions[turn.Seq-1] <= since {
 			return turn.FirstRow
 		}
 	}
