@@ -196,9 +196,11 @@ func (c *chat) touchRun(r *tracked, topics ...feed.Topic) {
 	r.revision = c.revision
 }
 
-// ending closes a turn, first giving a result to every call that has none.
-func ending(r *tracked, ended run.Ended) []entry {
-	var entries []entry
+// ending closes a turn with its open calls.
+func ending(r *tracked, ended run.Ended) []entry { return append(closingCalls(r), entry{r.ID, ended}) }
+
+// closingCalls gives a result to every call of the latest turn that has none.
+func closingCalls(r *tracked) (entries []entry) {
 	for _, call := range r.Turn().Calls() {
 		if call.Result != nil {
 			continue
@@ -209,7 +211,7 @@ func ending(r *tracked, ended run.Ended) []entry {
 		}
 		entries = append(entries, entry{r.ID, run.CallFinished{Call: call.ID, Outcome: run.CallInterrupted, Text: text, Summary: "interrupted", Ran: call.Started}})
 	}
-	return append(entries, entry{r.ID, ended})
+	return entries
 }
 
 // children lists the runs under the given turns, each before its own.

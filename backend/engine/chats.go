@@ -61,7 +61,7 @@ func (e *Engine) LatestChats(limit int) ([]view.Chat, error) {
 // heads lists every chat's, the latest to change first.
 func (e *Engine) heads() ([]run.Head, error) {
 	stored, err := e.disk.Heads()
-	incognito, _ := e.memory.Heads() // memory cannot fail
+	incognito, _ := e.incognito.Heads() // memory cannot fail
 	heads := slices.Concat(stored, incognito)
 	slices.SortFunc(heads, func(a, b run.Head) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
 	return heads, err
@@ -75,7 +75,7 @@ func (e *Engine) CreateChat(request NewChat) (view.Chat, error) {
 	}
 	var in store.Store = e.disk
 	if request.Incognito {
-		in = e.memory
+		in = e.incognito
 	}
 	c := e.newChat(newID(), in)
 	c.trial = request.trial

@@ -54,10 +54,11 @@ type Options struct {
 
 // Engine holds every chat. Its methods are safe for concurrent use.
 type Engine struct {
-	options Options
-	disk    *store.File
-	memory  *store.Memory
-	scheduling
+	options   Options
+	disk      *store.File
+	incognito *store.Memory
+	// lanes holds a *lane for each host's URL.
+	lanes       sync.Map
 	warming     warming
 	endings     endings
 	jobs        places
@@ -86,7 +87,7 @@ func Open(options Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{options: options, disk: disk, memory: store.NewMemory(), chats: map[string]*chat{}, dropped: map[string]weak.Pointer[chat]{}}
+	e := &Engine{options: options, disk: disk, incognito: store.NewMemory(), chats: map[string]*chat{}, dropped: map[string]weak.Pointer[chat]{}}
 	e.life, e.end = context.WithCancelCause(context.Background())
 	if options.Memory != nil {
 		options.Memory.Use(disk)

@@ -82,8 +82,8 @@ func (r *runner) closeEarlierStints() (last *run.CallState, err error) {
 	}
 	r.chat.mu.Lock()
 	defer r.chat.mu.Unlock()
-	if closing := ending(r.run, run.Ended{}); len(closing) > 1 {
-		err = r.chat.commit(closing[:len(closing)-1]...)
+	if closing := closingCalls(r.run); len(closing) > 0 {
+		err = r.chat.commit(closing...)
 	}
 	return last, err
 }

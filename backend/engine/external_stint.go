@@ -147,8 +147,7 @@ func (s *stint) finish(failure error, effects []policy.Effect, unwatched error) 
 	defer r.chat.mu.Unlock()
 	r.chat.force(entry{r.head.ID, finished})
 	clear(r.run.outputs)
-	closing := ending(r.run, run.Ended{})
-	r.chat.force(closing[:len(closing)-1]...)
+	r.chat.force(closingCalls(r.run)...)
 	r.run.live.Text, r.run.live.Thinking = s.text.String(), s.thinking.String()
 }
 

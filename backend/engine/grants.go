@@ -59,7 +59,7 @@ func (e *Engine) Approve(workspace string, effect policy.Effect) error {
 
 func (e *Engine) allGrants() ([]store.Grant, error) {
 	stored, err := e.disk.Grants()
-	incognito, _ := e.memory.Grants() // memory cannot fail
+	incognito, _ := e.incognito.Grants() // memory cannot fail
 	return append(stored, incognito...), err
 }
 
@@ -83,7 +83,7 @@ func (e *Engine) Grants() ([]view.Grant, error) {
 // Revoke withdraws a standing approval. The next call that relied on it asks again.
 func (e *Engine) Revoke(id string) error {
 	defer e.options.Feed.Publish(feed.Grants)
-	_ = e.memory.Revoke(id) // memory cannot fail
+	_ = e.incognito.Revoke(id) // memory cannot fail
 	if err := e.disk.Revoke(id); err != nil {
 		return fmt.Errorf("The approval could not be revoked: %w.", err)
 	}

@@ -114,8 +114,10 @@ func (s *setup) explain(err error, model string) error {
 	case errors.Is(err, llm.ErrModelMissing) && !s.place.IsDefault():
 		return &run.Problem{Code: run.ModelMissing, Message: fmt.Sprintf(
 			"The host %s has no model called %s. Install it there, or choose one that `drover hosts` lists.", s.place.Name, model)}
+	case errors.Is(err, llm.ErrModelMissing):
+		return &run.Problem{Code: run.ModelMissing, Message: err.Error(), Model: model}
 	default:
-		return modelError(err, model)
+		return err
 	}
 }
 

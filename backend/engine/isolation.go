@@ -196,12 +196,12 @@ func (r *runner) enterWorktree(ctx context.Context, site run.Entered, origin *wo
 }
 
 // leaveFolder tells the user and the lead's model of the changes that wait in a worktree, and removes one that has none.
-func (r *runner) leaveFolder(ended run.Ended) run.Ended {
+func (r *runner) leaveFolder() {
 	c, owner := r.chat, r.site.Worktree
 	c.mu.Lock()
 	if owner == "" || c.usesWorktree(owner, r.run) {
 		c.mu.Unlock()
-		return ended
+		return
 	}
 	p := r.engine.parked(c, c.runs[owner])
 	c.mu.Unlock()
@@ -222,5 +222,4 @@ func (r *runner) leaveFolder(ended run.Ended) run.Ended {
 			entry{c.id, run.Told{About: owner, Text: fmt.Sprintf(
 				"[%s's changes to %s are in a worktree. They are not in the project until the user applies them.]", c.runs[owner].Agent, files)}})
 	}
-	return ended
 }

@@ -103,7 +103,7 @@ func (r *runner) work(ctx context.Context) (ended run.Ended) {
 	if r.definition.External != nil {
 		phases = []func(context.Context) error{r.admitExternal, r.enterFolder, r.runExternal}
 	} else if err == nil && r.head.Kind == "" {
-		r.resign = r.enlist(ctx)
+		r.resign = r.enlist()
 		defer func() { r.resign() }()
 	}
 	for _, phase := range phases {
@@ -137,7 +137,8 @@ func (r *runner) conclude(ctx context.Context, err error) (ended run.Ended) {
 		r.keepUnfinishedText()
 	}
 	ended.Answer, ended.Requests, r.spent = r.turn().Answer(), r.spent, nil
-	return r.leaveFolder(ended)
+	r.leaveFolder()
+	return ended
 }
 
 func failed(err error) run.Ended { return run.Ended{Status: run.Failed, Problem: problemOf(err)} }

@@ -2,18 +2,12 @@ package engine
 
 import (
 	"context"
-	"sync"
 
 	"drover/backend/llm"
 	"drover/backend/run"
 	"drover/backend/schedule"
 	"drover/backend/warm"
 )
-
-// scheduling is the engine's share-out of models.
-type scheduling struct {
-	lanes sync.Map // a *lane for each host's URL
-}
 
 // lane is what all users of one host share.
 type lane struct {
@@ -39,7 +33,7 @@ func (s *setup) join() (ticket *schedule.Ticket, leave func()) {
 }
 
 // enlist gives the run its claim on its host and model until leave is called.
-func (r *runner) enlist(context.Context) (leave func()) {
+func (r *runner) enlist() (leave func()) {
 	r.attend()
 	r.ticket, leave = r.join()
 	return leave

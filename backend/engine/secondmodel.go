@@ -46,7 +46,7 @@ func (r *runner) prewalk(ctx context.Context) (bool, error) {
 	}
 	r.resign()
 	r.setup = cheaper
-	r.resign = r.enlist(ctx)
+	r.resign = r.enlist()
 	prepared, now := r.turn().Prepared, r.prepared(0)
 	prepared.Host, prepared.Model, prepared.Digest, prepared.Window, prepared.Remote, prepared.Guided = now.Host, now.Model, now.Digest, now.Window, now.Remote, now.Guided
 	return true, r.append(prepared, run.Noted{Kind: run.Notice, ForUser: "It has begun to edit, so " + r.model.Name + " takes over."})
@@ -71,7 +71,7 @@ func (r *runner) advise(ctx context.Context, step run.Replied) []run.Body {
 		return []run.Body{run.Noted{Kind: run.Notice, ForUser: "Its advisor's model cannot be used, so it goes on alone."}}
 	}
 	r.stepAside()
-	defer advisor.enlist(ctx)()
+	defer advisor.enlist()()
 	advisor.spent = nil
 	reply, _ := advisor.ask(ctx, llm.Request{Format: json.RawMessage(adviceForm), MaxTokens: 200, Messages: []llm.Message{
 		{Role: llm.System, Content: "You watch an agent at work. If it misread its task, skipped part of it, or claims what its results do not show, " +

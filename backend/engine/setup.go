@@ -139,14 +139,6 @@ func (s *setup) useModel(ctx context.Context, name string, window config.Window)
 	return err
 }
 
-// modelError keeps the name of a missing model, which a client needs to offer its download.
-func modelError(err error, model string) error {
-	if errors.Is(err, llm.ErrModelMissing) {
-		return &run.Problem{Code: run.ModelMissing, Message: err.Error(), Model: model}
-	}
-	return err
-}
-
 // windowFor never goes past what the model was trained on, nor past its memory unless the user gave the number.
 func windowFor(wanted config.Window, model llm.Info) int {
 	window, limits := int(wanted), []int{model.TrainedWindow}
