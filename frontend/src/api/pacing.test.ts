@@ -13,8 +13,8 @@ describe("inParts", () => {
     expect(parts.map((part) => part.topics)).toEqual([["chats"], undefined, undefined, undefined]);
   });
 
-  it("holds back neither a single writer nor a snapshot", () => {
+  it("holds back neither a single writer nor the runs of a snapshot", () => {
     expect(idsOf(inParts(changesOf(writing("a"))))).toEqual(["a"]);
-    expect(idsOf(inParts({ ...changesOf(writing("a"), writing("b")), reset: true }))).toEqual(["ab"]);
+    expect(idsOf(inParts({ ...changesOf(writing("a"), writing("b")), reset: true }))).toEqual(["ab", undefined]);
   });
 });

@@ -10,9 +10,11 @@ const hasOnlyWritten = ({ live, items }: Run) => Boolean(live?.text || live?.thi
 
 /** Parts to draw in a frame each. Runs that write at the same time take turns, and all else comes in the first. */
 export function inParts(changes: Changes): Changes[] {
-  const { update, reset, cursor } = changes;
+  const { update, reset, cursor, topics } = changes;
+  // A snapshot makes every listing load again, which can wait until the chat is drawn.
+  if (reset) return [{ ...changes, topics: [] }, { cursor, topics }];
   const writing = update?.runs?.filter(hasOnlyWritten) ?? [];
-  if (!update || reset || writing.length < 2) return [changes];
+  if (!update || writing.length < 2) return [changes];
   const count = Math.min(writing.length, mostParts);
   return Array.from({ length: count }, (_, part) => ({
     ...(part === 0 ? changes : { cursor }),

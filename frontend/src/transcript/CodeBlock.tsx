@@ -1,9 +1,10 @@
 import { memo } from "react";
+import { painted } from "@/api/pacing";
 import { CopyButton, Scrollable } from "@/ui";
 import { deferred } from "@/ui/deferred";
 
 const Coloured = deferred(
-  async () => (await import("./highlighter")).Coloured,
+  async () => (await painted().then(() => import("./highlighter"))).Coloured,
   ({ code }) => code,
 );
 

@@ -1,7 +1,8 @@
 import clsx from "clsx";
 import { Info } from "lucide-react";
-import { type ComponentType, type MouseEvent, memo, useLayoutEffect, useRef, useState } from "react";
+import { type ComponentType, type MouseEvent, memo, useEffect, useLayoutEffect, useRef, useState } from "react";
 import type { Item, Reply, RunState } from "@/api";
+import { painted } from "@/api/pacing";
 import { Button } from "@/ui";
 import { CallRow } from "./CallRow";
 import { Fold } from "./Fold";
@@ -10,6 +11,9 @@ import { RequestButton } from "./RequestViewer";
 
 /** How many more items each request for some adds. */
 const pageSize = 60;
+
+/** About how many items fill a window. */
+const firstPaint = 9;
 
 export type ItemProps = { item: Item; streaming: boolean };
 
@@ -30,6 +34,10 @@ export function Rows({ chatId, run, itemView, load, sought, className }: RowsPro
   const [earliest, setEarliest] = useState(latestPage);
   const firstHeld = run.items[0]?.index ?? 0;
   const first = Math.max(firstHeld, Math.min(earliest, latestPage));
+
+  // The rows that fill the view are painted before those above them are built.
+  const [inView, setInView] = useState(run.item_count - firstPaint);
+  useEffect(() => void painted().then(() => setInView(0)), []);
 
   const [gap, setGap] = useState({ sought: -1, from: 0, to: 0 });
   if (sought !== undefined && (sought !== gap.sought || sought < first)) {
@@ -66,7 +74,7 @@ export function Rows({ chatId, run, itemView, load, sought, className }: RowsPro
         </More>
       );
     }
-    if (index < first || (hasGap && index > gap.from && index < gapTo)) return [];
+    if (index < Math.max(first, inView) || (hasGap && index > gap.from && index < gapTo)) return [];
     const streaming = index === run.item_count;
     return <Row key={index} chatId={chatId} runId={run.id} item={item} streaming={streaming} itemView={itemView} />;
   }
