@@ -12,7 +12,11 @@ const hasOnlyWritten = ({ live, items }: Run) => Boolean(live?.text || live?.thi
 export function inParts(changes: Changes): Changes[] {
   const { update, reset, cursor, topics } = changes;
   // A snapshot makes every listing load again, which can wait until the chat is drawn.
-  if (reset) return [{ ...changes, topics: [] }, { cursor, topics }];
+  if (reset)
+    return [
+      { ...changes, topics: [] },
+      { cursor, topics },
+    ];
   const writing = update?.runs?.filter(hasOnlyWritten) ?? [];
   if (!update || writing.length < 2) return [changes];
   const count = Math.min(writing.length, mostParts);
