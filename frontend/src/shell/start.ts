@@ -2,6 +2,7 @@ import { create } from "zustand";
 import { pause } from "@/api/pacing";
 import { fetchFirstChats } from "@/features/chat/recentChats";
 import { enterFirstWorkspace } from "@/features/workspace/recents";
+import { blocksOf } from "@/transcript/markdownBlocks";
 import { toastError } from "@/ui";
 
 /** After this long, the window is drawn without what it still waits for. */
@@ -16,4 +17,11 @@ export async function start() {
     .then(() => useStarted.setState(true, true));
   const font = document.fonts.load('1em "Inter Variable"');
   await Promise.race([Promise.allSettled([entered, fetchFirstChats(), font]), pause(patienceMs)]);
+  setTimeout(prepareForChats, patienceMs);
+}
+
+/** Spares the first chat the wait for its font, and for the Markdown parser's patterns to be compiled. */
+function prepareForChats() {
+  document.fonts.load('1em "JetBrains Mono Variable"');
+  blocksOf("# a\n\n- **b** *c* `d` [e](f)\n\n|g|\n|-|\n|h|\n\n```\ni\n```");
 }
