@@ -65,7 +65,7 @@ func (w *window) close() {
 	w.quit()
 }
 
-func (w *window) evaluate(expression string) string { return must(w.page.Evaluate(expression)) }
+func (w *window) evaluate(expression string) { must(w.page.Evaluate(expression)) }
 
 func (w *window) find(selector, text string) image.Rectangle {
 	return must(w.page.Find(selector, text))
