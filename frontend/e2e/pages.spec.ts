@@ -144,3 +144,24 @@ test("every page says that it is loading, and why it failed", async ({ page }) =
     await expect(main.getByRole("alert")).toBeHidden();
   }
 });
+
+test("Tab goes through every page, and always shows where it is", async ({ page }) => {
+  for (const name of ["Agents", "Workflows", "Jobs", "Tools", "Memory", "Models", "Usage", "Settings"]) {
+    await open(page, name);
+    await expect(page.getByRole("main").getByRole("heading", { level: 2 }).first()).toBeVisible();
+    await button(page, /^Ollama/).focus();
+    const stops = [];
+    for (;;) {
+      await page.keyboard.press("Tab");
+      const stop = await page.evaluate(() => {
+        const focused = document.querySelector<HTMLElement>("main :focus");
+        const shows = focused && (focused.isContentEditable || getComputedStyle(focused).outlineStyle !== "none");
+        return focused && { shows, html: focused.outerHTML.slice(0, 200) };
+      });
+      if (!stop) break;
+      stops.push(stop);
+    }
+    expect(stops.length, name).toBeGreaterThan(0);
+    expect(stops.filter(({ shows }) => !shows)).toEqual([]);
+  }
+});

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { button, calling, expect, expectAccessible, saying, send, test, turnEnded } from "./harness";
+import { button, calling, composer, expect, expectAccessible, saying, send, test, turnEnded } from "./harness";
 
 const tools = process.env.DROVER_TOOLS ?? join(homedir(), ".cache/drover/tools");
 const filesystem = join(tools, "mcp/node_modules/.bin/mcp-server-filesystem");
@@ -23,6 +23,11 @@ test("a server is added by form, switched, and says what it lacks", async ({ pag
   await button(row, "Log").click();
   await expect(row.getByRole("log")).toContainText("running on stdio");
 
+  await button(row, "Use it").click();
+  await expect(composer(page)).toHaveValue(/^@general-purpose/);
+
+  await button(page, "Tools").click();
+  await button(row, /^files /).click();
   await button(page, "Add a server").click();
   await button(page, "Paste JSON").click();
   await page.getByLabel(/^JSON/).fill('"lost": {\n"command": uvx}');

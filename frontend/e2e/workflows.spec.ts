@@ -1,4 +1,4 @@
-import { button, expect, expectAccessible, saying, test, transcript } from "./harness";
+import { button, calling, expect, expectAccessible, inspect, saying, test, transcript } from "./harness";
 
 test("a workflow is checked as it is typed, saved, and run through its gate", async ({ page, ollama, workspace }) => {
   await button(page, "Workflows").click();
@@ -17,7 +17,7 @@ test("a workflow is checked as it is typed, saved, and run through its gate", as
   await button(page, "Save").click();
   await page.getByRole("menuitem", { name: "For this project" }).click();
 
-  await ollama.queue(saying("It is here."), saying("Fixed it."));
+  await ollama.queue(calling("read", { path: "README.md" }), saying("It is here."), saying("Fixed it."));
   await page.getByRole("textbox", { name: "problem" }).fill('slow "start"');
   expect(workspace.read(".drover/workflows/find-and-fix.yaml")).toContain("gate: human");
   await button(page, "Run").click();
@@ -27,6 +27,11 @@ test("a workflow is checked as it is typed, saved, and run through its gate", as
   await ollama.queue(saying("Fixed it."));
   await button(page, "Allow").click();
   await expect(page.getByRole("listitem", { name: "fix" }).getByRole("img", { name: "Done" })).toBeVisible();
+  await button(page, /^find explorer/).click();
+  const pane = page.getByRole("article", { name: "explorer pane" });
+  await button(pane, "Report").click();
+  await expect(pane).toContainText("It is here.");
+  await inspect(page, "workflow-step");
   await button(page, "Open its chat").click();
   await expect(transcript(page)).toContainText("Fixed it.");
 });

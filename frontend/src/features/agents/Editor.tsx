@@ -72,7 +72,7 @@ export function Editor({ workspace, entry, listing }: { workspace: string; entry
         <section aria-label="Editor" className="@container flex min-w-0 flex-1 flex-col">
           <EditorHeader entry={entry} document={document} view={view} onView={show} onTry={() => setTrying(true)} />
           {view === "form" ? (
-            <Scrollable tabIndex={readOnly ? 0 : -1} className="relative min-h-0 flex-1 outline-none">
+            <Scrollable tabIndex={readOnly ? 0 : -1} className="relative min-h-0 flex-1">
               <div className="mx-auto flex max-w-4xl flex-col gap-3.5 px-6 pt-4 pb-6">
                 {notices}
                 <AgentForm saved={entry.agent} />

@@ -1,4 +1,3 @@
-import { Square } from "lucide-react";
 import { memo } from "react";
 import { useShallow } from "zustand/shallow";
 import type { AgentDraft, Message, RunState } from "@/api";
@@ -9,7 +8,7 @@ import { formatRuntime, joinFacts } from "@/transcript/format";
 import { ReceiptLine } from "@/transcript/ReceiptLine";
 import { CommonItem, Rows } from "@/transcript/Rows";
 import { RunStatus } from "@/transcript/RunStatus";
-import { Callout, IconButton, LineForm, Spinner, useAction } from "@/ui";
+import { Button, Callout, LineForm, Spinner, useAction } from "@/ui";
 import { Pane } from "../activity/Pane";
 import { ApprovalDock } from "../approvals/ApprovalDock";
 import { stopRun } from "../chat/actions";
@@ -112,7 +111,9 @@ function Outcome({ lead, run, message }: { lead: RunState; run?: RunState; messa
       <div className="flex items-center gap-2 text-muted">
         {shown.live?.phase !== "needs_you" && <Spinner />}
         <RunStatus run={shown} />
-        <IconButton icon={Square} label="Stop" className="ml-auto" disabled={stopping} onClick={stop} />
+        <Button size="sm" className="ml-auto text-ink" busy={stopping} onClick={stop}>
+          Stop
+        </Button>
       </div>
     );
   }

@@ -17,8 +17,6 @@ export type Edit = {
   same?: boolean;
   /** What was read of the file before this time is out of date. */
   savedAt?: number;
-  /** The changed keys that have been saved and not set since. */
-  savedKeys?: Key[];
 };
 
 const storagePrefix = "drover.agent.";
@@ -44,17 +42,11 @@ export function editOf(workspace: string, base: File): Edit {
 
 export function withValues(edit: Edit, values: Partial<Keys>): Edit {
   const changed = [...new Set([...edit.changed, ...(Object.keys(values) as Key[])])];
-  const savedKeys = edit.savedKeys?.filter((key) => !(key in values));
-  return { ...edit, changed, savedKeys, values: { ...edit.values, ...values }, same: false };
+  return { ...edit, changed, values: { ...edit.values, ...values }, same: false };
 }
 
 export function withText(edit: Edit, text: string): Edit {
   return { ...edit, text, changed: [], values: noValues, same: false };
-}
-
-/** Moves an edit onto a newer file. Of the form's values it carries only those set since the last save. */
-export function rebased(edit: Edit, base: File, text: string): Edit {
-  return { ...edit, base, text, changed: edit.changed.filter((key) => !edit.savedKeys?.includes(key)) };
 }
 
 export function draftOf({ workspace, text, changed, values, base, place }: Edit): AgentDraft {

@@ -33,7 +33,7 @@ export const fileName = (path: string) => path.split(/[\\/]/).at(-1) ?? path;
 export const atLine = ({ line, reason }: { line: number; reason: string }) =>
   line > 0 ? `Line ${line}: ${reason}` : reason;
 
-export function isOwnFile({ source, path }: Origin): boolean {
+function isOwnFile({ source, path }: Origin): boolean {
   return (source === "project" || source === "home") && /\.(md|markdown)$/i.test(path);
 }
 

@@ -18,7 +18,7 @@ function useSettled<Value>(value: Value | undefined): Value | undefined {
   return settled;
 }
 
-export function reviewDraft(draft: AgentDraft) {
+function reviewDraft(draft: AgentDraft) {
   return call(api.POST("/api/editor/review", { body: draft }));
 }
 
@@ -90,9 +90,8 @@ export function useDocument(workspace: string, { id, path, agent }: Entry) {
       // What was typed in the meantime stays unsaved.
       const latest = useEdits.getState()[id] ?? edit;
       const text = latest.text === edit.text ? base.text : latest.text;
-      const savedKeys = edit.changed.filter((key) => latest.values[key] === edit.values[key]);
       const same = latest.text === edit.text && latest.values === edit.values;
-      putEdit(base.path, { ...latest, base, text, place: undefined, same, savedAt: Date.now(), savedKeys });
+      putEdit(base.path, { ...latest, base, text, place: undefined, same, savedAt: Date.now() });
       if (base.path !== id) {
         putEdit(id, undefined);
         select(base.path);

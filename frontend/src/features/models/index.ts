@@ -1,3 +1,2 @@
 export { ModelSetup } from "./ModelSetup";
-export { ModelsPage } from "./ModelsPage";
-export { isReady, useModels } from "./useModels";
+export { useModels } from "./useModels";

@@ -24,7 +24,7 @@ const automaticWindow = 0;
 const largestWindow = -1;
 const usualWindows = [4096, 8192, 16_384, 32_768, 65_536, 131_072];
 
-export function windowLabel(tokens: number): string {
+function windowLabel(tokens: number): string {
   if (tokens === automaticWindow) return "Automatic";
   return tokens === largestWindow ? "Largest that fits" : `${tokens.toLocaleString("en")} tokens`;
 }

@@ -1,6 +1,7 @@
-import { ChevronRight, Pencil, Play, RotateCw, ShieldQuestion, Square, Trash2 } from "lucide-react";
+import { ChevronRight, MessageSquare, Pencil, Play, RotateCw, ShieldQuestion, Square, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { api, call, type ListedServer, type ServerChoices } from "@/api";
+import { startChat } from "@/shell/navigation";
 import { Fold } from "@/transcript/Fold";
 import { revealHidden } from "@/transcript/revealHidden";
 import { Badge, Button, Callout, Confirm, Scrollable, Spinner, Switch, useAction } from "@/ui";
@@ -38,6 +39,7 @@ export function ServerRow({ server, workspace, onEdit }: Props) {
   const asksForSecret = enabled && state === "failed" && unset.some((variable) => problem?.includes(variable.name));
   const [tone, label] = states[enabled ? (asksForSecret ? "unset" : state) : "off"];
   const summary = revealHidden(server.summary);
+  const user = source === "agent" ? server.agents?.[0] : "general-purpose";
   const on = tools.filter((tool) => tool.enabled).length;
 
   return (
@@ -67,7 +69,9 @@ export function ServerRow({ server, workspace, onEdit }: Props) {
               {on < tools.length && `${on} of `}
               {tools.length} {tools.length === 1 ? "tool" : "tools"}
             </div>
-            <div title="An estimate of what these tools add to each request">≈ {tokens.toLocaleString()} tokens</div>
+            <div title="An estimate of what these tools add to each request">
+              ≈ {tokens.toLocaleString("en")} tokens
+            </div>
           </div>
         )}
         <Switch aria-label={`Use ${name}`} checked={enabled} onCheckedChange={(enabled) => choose({ enabled })} />
@@ -130,6 +134,11 @@ export function ServerRow({ server, workspace, onEdit }: Props) {
             {isUp && (
               <Button size="sm" icon={Square} onClick={stop}>
                 Stop
+              </Button>
+            )}
+            {enabled && on > 0 && state !== "hidden" && (
+              <Button size="sm" icon={MessageSquare} onClick={() => startChat(`@${user} `)}>
+                Use it
               </Button>
             )}
             <span title={path} className="min-w-0 flex-1 truncate text-right text-xs text-muted">

@@ -3,9 +3,9 @@ import { formatDuration } from "@/transcript/format";
 import { Section } from "@/ui/Section";
 
 const measures: { label: string; of: (spending: Spending) => string }[] = [
-  { label: "Requests", of: ({ requests }) => requests.toLocaleString() },
-  { label: "Tokens read", of: ({ prompt_tokens }) => prompt_tokens.toLocaleString() },
-  { label: "Tokens written", of: ({ output_tokens }) => output_tokens.toLocaleString() },
+  { label: "Requests", of: ({ requests }) => requests.toLocaleString("en") },
+  { label: "Tokens read", of: ({ prompt_tokens }) => prompt_tokens.toLocaleString("en") },
+  { label: "Tokens written", of: ({ output_tokens }) => output_tokens.toLocaleString("en") },
   { label: "Time", of: ({ seconds }) => formatDuration(seconds * 1000) },
   { label: "Cost", of: ({ cost }) => cost?.toLocaleString(undefined, { maximumSignificantDigits: 3 }) ?? "–" },
 ];

@@ -4,7 +4,7 @@ import type { Workflow } from "@/api";
 import { openPage } from "@/shell/navigation";
 
 /** `was` is the file's text when the edit began. */
-export type Draft = { text: string; was: string };
+type Draft = { text: string; was: string };
 
 /** What the page holds for each workflow. It outlives the page, and the edits outlive the window. */
 type Workbench = { selected?: string; drafts: Record<string, Draft>; chats: Record<string, string> };

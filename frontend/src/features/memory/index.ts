@@ -1,1 +1,0 @@
-export { MemoryPage } from "./MemoryPage";

@@ -1,1 +1,0 @@
-export { ToolsPage } from "./ToolsPage";

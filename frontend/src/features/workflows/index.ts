@@ -1,3 +1,0 @@
-export { useWorkflows } from "./useWorkflows";
-export { WorkflowsPage } from "./WorkflowsPage";
-export { createWorkflow, openWorkflow } from "./workbench";
