@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime/debug"
 	"sync"
 	"time"
 
@@ -18,9 +17,6 @@ import (
 
 // lateCancelGrace is how long a cancel is remembered that found no request, which has either ended or not yet begun.
 const lateCancelGrace = 10 * time.Second
-
-// startUp is when its garbage is given back. An idle window allocates too little for Go to do that by itself.
-const startUp = 5 * time.Second
 
 var webOrMailLink = regexp.MustCompile(`^(?i:https?://|mailto:)[^[:cntrl:]]+$`)
 
@@ -46,7 +42,6 @@ type request struct {
 }
 
 func newBridge(relay client.Relay, host host) *Bridge {
-	time.AfterFunc(startUp, debug.FreeOSMemory)
 	return &Bridge{relay: relay, host: host, requests: map[string]request{}}
 }
 
