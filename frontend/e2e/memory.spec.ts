@@ -32,7 +32,7 @@ test("memories are added, found, read and deleted", async ({ page, workspace, dr
 });
 
 test("a chat is found by its answer, and exported", async ({ page, ollama }) => {
-  await ollama.queue(saying("Invoices go out on the first of each month."));
+  await ollama.queue(saying('{"agent":"none"}'), saying("Invoices go out on the first of each month."));
   await send(page, "When do we bill?");
   await turnEnded(page);
   await button(page, /^New chat/).click();
