@@ -76,7 +76,7 @@ func assignee(message UserMessage, registry agent.Registry) (agent.Definition, t
 			name = best.Name
 		}
 	}
-	definition, err := registry.Find(cmp.Or(name, agentForAnything))
+	definition, err := registry.Find(cmp.Or(name, route.ForAnything))
 	return definition, task{Agent: definition.Name, Prompt: text, InBackground: true}.withIsolation(), err
 }
 

@@ -74,7 +74,7 @@ func (r *runner) loop(ctx context.Context) error {
 // takeStep appends the next step, and asks the model for it only if Drover cannot work it out.
 func (r *runner) takeStep(ctx context.Context) error {
 	for _, source := range []func(context.Context) (taken bool, err error){
-		r.compactOnRequest, r.brief, r.startWorkflow, r.useMemory, r.dispatch, r.suggest, r.ground, r.recall, r.rein, r.prewalk, r.consultAdvisor, r.endWithoutChoice,
+		r.compactOnRequest, r.brief, r.startWorkflow, r.useMemory, r.dispatch, r.loadSkills, r.ground, r.recall, r.rein, r.prewalk, r.consultAdvisor, r.endWithoutChoice,
 	} {
 		if taken, err := source(ctx); taken || err != nil {
 			return err

@@ -97,7 +97,7 @@ func (r *runner) standIn(ctx context.Context, s setup) (*runner, error) {
 // loadDueSkills takes the step that a run opens with if its agent names skills, and returns the tokens that it adds.
 func (r *runner) loadDueSkills(ctx context.Context) (int, error) {
 	before := r.conversation().Size()
-	_, err := r.suggest(ctx)
+	_, err := r.loadSkills(ctx)
 	for err == nil && len(r.turn().Unfinished()) > 0 {
 		err = r.performCalls(ctx)
 	}

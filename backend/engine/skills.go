@@ -116,8 +116,8 @@ func (r *runner) listedSkills() []route.Entry {
 	return entriesOf(all[:min(len(all), prompt.MaxSkills)])
 }
 
-// suggest opens a turn by loading the skills that are due, which needs no model.
-func (r *runner) suggest(context.Context) (taken bool, err error) {
+// loadSkills opens a turn by loading the skills that are due, which needs no model.
+func (r *runner) loadSkills(context.Context) (taken bool, err error) {
 	if len(r.due) == 0 || len(r.turn().Steps) > 0 || r.tool(skill.ToolName) == nil {
 		return false, nil
 	}

@@ -93,5 +93,3 @@ func TaskAgent(args json.RawMessage) (string, error) {
 	}
 	return task.Agent, err
 }
-
-const agentForAnything = route.ForAnything
