@@ -142,3 +142,13 @@ func TestCompletionIsSilentWhenNothingAnswers(t *testing.T) {
 	u.setenv("DROVER_IDLE_EXIT", "never")
 	assert.Empty(t, u.complete("chats show "))
 }
+
+func TestDoctorPrintsNoPartOfAnAddressThatSignsIn(t *testing.T) {
+	for _, signIn := range []string{"me:hunter2", "me:hun/ter2", "hunter2"} {
+		u := newUser(t)
+		u.write(".drover/settings.yaml", "model:\n  base_url: "+strings.Replace(u.ollama.URL, "//", "//"+signIn+"@", 1)+"\n")
+		report := u.run("doctor", "--json").stdout
+		assert.Contains(t, report, `"checks"`)
+		assert.NotContains(t, report, "ter2", signIn)
+	}
+}

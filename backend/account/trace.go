@@ -55,7 +55,7 @@ func Export(ctx context.Context, tracing config.Tracing, stints []*Stint) error 
 	}
 	defer response.Body.Close()
 	if response.StatusCode >= http.StatusMultipleChoices {
-		return fmt.Errorf("%s answered %s", request.URL.Redacted(), response.Status)
+		return fmt.Errorf("%s answered %s", request.URL.Host, response.Status)
 	}
 	return nil
 }

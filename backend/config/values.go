@@ -113,6 +113,9 @@ func parseAddress(f document.Field) (string, error) {
 	address, parseErr := url.Parse(text)
 	if err != nil || parseErr != nil || len(text) > maxNameBytes || address.Hostname() == "" ||
 		(address.Scheme != "http" && address.Scheme != "https") || strings.HasSuffix(address.Host, ":") {
+		if strings.Contains(text, "@") { // the usual message would quote a password
+			return "", document.Flawf(f.Line, "%s is not a valid address. In a password, write / as %%2F, # as %%23 and ? as %%3F.", f.Key)
+		}
 		return "", f.Expected("an address such as http://localhost:11434")
 	}
 	if bare && address.Port() == "" {

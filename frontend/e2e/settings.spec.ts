@@ -25,7 +25,7 @@ test("a changed setting is saved without disturbing the rest of the file", async
 
   await page.getByRole("switch", { name: "Subagents" }).click();
   await page.getByLabel("Persona").fill("Be brief.");
-  await button(page, "Agents").click();
+  await page.keyboard.press("Control+2");
   await expect(page.getByText("Subagents are turned off")).toBeVisible();
   await expect(() => expect(home.read("SOUL.md")).toBe("Be brief.\n")).toPass();
 });

@@ -52,7 +52,11 @@ func New(baseURL string) *Host {
 func (h *Host) Name() string { return "Ollama" }
 
 // URL is the host's address without its password, fit to be shown.
-func (h *Host) URL() string { return h.address.Redacted() }
+func (h *Host) URL() string {
+	shown := *h.address
+	shown.User = nil // a user name alone may be a token
+	return shown.String()
+}
 
 // Local reports whether the host is on this machine.
 func (h *Host) Local() bool { return llm.OnThisMachine(h.address) }

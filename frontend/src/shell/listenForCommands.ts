@@ -1,3 +1,4 @@
+import { toast } from "@/ui";
 import { isShortcut } from "@/ui/keys";
 import { type Command, commands, isOffered } from "./commands";
 import { closeOverlay, runWithoutOverlay, useOverlay } from "./overlay";
@@ -12,7 +13,11 @@ declare global {
 /** Any other dialog keeps commands out, since leaving its page would lose what was typed into it. */
 function perform(command: Command | undefined, argument?: string) {
   const { open } = useOverlay.getState();
-  if (!command || !isOffered(command) || (!open && !argument && document.querySelector("[role=dialog]"))) return;
+  if (!command || !isOffered(command)) return;
+  if (!open && document.querySelector("[role=dialog]")) {
+    if (argument) toast(`${argument} was not opened. Close this dialog, and try again.`);
+    return;
+  }
   if (command.id === open) closeOverlay();
   else runWithoutOverlay(() => command.run(argument));
 }

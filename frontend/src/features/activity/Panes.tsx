@@ -35,7 +35,7 @@ export function Panes() {
   const openRuns = new Set(runs.filter((run) => unfolded[run.id] ?? (isAtWork(run) || run === lastToFinish)));
   const shown = runs.filter((run, index) => index < newest || openRuns.has(run) || run.id in unfolded);
 
-  if (!chat || runs.length === 0) {
+  if (!chat || (runs.length === 0 && !chat.from)) {
     return (
       <EmptyState icon={Bot} title="No subagent yet">
         When Drover hands work to a subagent, you can watch each of its steps here.
@@ -56,6 +56,11 @@ export function Panes() {
       {shown.length < runs.length && (
         <Button size="sm" className="self-center" onClick={() => setNewest(newest + pageSize)}>
           Show more of the other {runs.length - shown.length}
+        </Button>
+      )}
+      {shown.length === runs.length && !!chat.from && (
+        <Button size="sm" className="self-center" onClick={() => useFeed.getState().reachBack?.({ from: 0 })}>
+          Show the subagents of earlier turns
         </Button>
       )}
     </>

@@ -23,6 +23,13 @@ function sentTexts(): string[] {
   return [...new Set(sent.flatMap((message) => message?.text ?? []).reverse())];
 }
 
+/** A long chat is held from its last turns on, so the history grows as it is walked. */
+function loadEarlier() {
+  const stride = 120;
+  const { chat, reachBack } = useFeed.getState();
+  if (chat?.from) reachBack?.({ from: Math.max(0, chat.from - stride) });
+}
+
 /** The composer's text, with completion and history. */
 export function MessageBox({ workspace, text, placeholder, onChange, onSubmit, onCommand }: MessageBoxProps) {
   const box = useRef<HTMLTextAreaElement>(null);
@@ -54,6 +61,7 @@ export function MessageBox({ workspace, text, placeholder, onChange, onSubmit, o
     const linesToCross = step === 1 ? text.slice(0, selectionStart) : text.slice(selectionStart);
     const entry = position < 0 || linesToCross.includes("\n") ? undefined : history[position + step];
     if (entry !== undefined) replaceText(entry);
+    if (step === 1 && position >= 0 && position + 2 >= history.length) loadEarlier();
     return entry !== undefined;
   }
 

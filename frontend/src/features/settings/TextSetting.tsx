@@ -1,4 +1,4 @@
-import { type ChangeEvent, type KeyboardEvent, useState } from "react";
+import { type ChangeEvent, type KeyboardEvent, useEffect, useEffectEvent, useState } from "react";
 import { messageOf } from "@/api";
 import { Field, Input, Textarea } from "@/ui";
 
@@ -28,6 +28,10 @@ export function TextSetting({ label, hint, placeholder, value, layout = "stacked
       setError(messageOf(refusal));
     }
   }
+
+  // A shortcut can leave the page with the field still focused, and React then reports no blur.
+  const leave = useEffectEvent(commit);
+  useEffect(() => () => void leave(), []);
 
   function onKeyDown(event: KeyboardEvent) {
     if (layout === "multiline") return;
