@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,6 +24,8 @@ type chat struct {
 	store  store.Store
 	feed   *feed.Feed
 	stored func(*chat, []store.Record)
+	// lost is called once the store no longer holds all that the chat does.
+	lost func(*chat)
 	// tell, if set, shows a desktop notification.
 	tell func(title, text string)
 	// trial is set from the start in a chat that tries an unsaved agent.
@@ -99,7 +102,7 @@ func newID() string { return strings.ToLower(rand.Text()[:12]) }
 func newCallID() string { return "call_" + newID()[:8] }
 
 func (e *Engine) newChat(id string, in store.Store) *chat {
-	return &chat{id: id, store: in, feed: e.options.Feed, tell: e.options.Notify, stored: e.noteEndings, runs: map[string]*tracked{}, options: map[string]turnOptions{}}
+	return &chat{id: id, store: in, feed: e.options.Feed, tell: e.options.Notify, stored: e.noteEndings, lost: e.letGo, runs: map[string]*tracked{}, options: map[string]turnOptions{}}
 }
 
 func (c *chat) lead() *tracked { return c.runs[c.id] }
@@ -115,7 +118,11 @@ func (c *chat) commit(entries ...entry) error {
 		return notFound("This chat was deleted.")
 	}
 	records, head := c.number(entries)
-	if err := c.store.Append(head, append(c.unsaved, records...)); err != nil {
+	if err := c.store.Append(head, append(c.unsaved, records...)); errors.Is(err, store.ErrLost) {
+		c.deleted = true
+		go c.lost(c)
+		return errors.New("The store was damaged, and this chat or its last step was lost. Open it again from the list, if it is there.")
+	} else if err != nil {
 		return &run.Problem{Code: run.NotSaved, Message: fmt.Sprintf("Drover could not save the chat (%v). Check that the disk has room, then retry.", err)}
 	}
 	c.stored(c, append(c.unsaved, records...))

@@ -132,21 +132,34 @@ func (e *Engine) DeleteChat(id string) error {
 	if c != nil {
 		c.control.Lock()
 		defer c.control.Unlock()
-		c.mu.Lock()
-		c.halt()
-		c.haltJobs(0)
-		c.stopCommands()
-		c.deleted, from = true, c.store
-		c.mu.Unlock()
+		e.shut(c)
+		from = c.store
 	}
 	err = from.Delete(id)
+	e.forget(id)
+	e.sweepWorktrees()
+	return err
+}
+
+// shut ends all of a chat's work, after which nothing is added to it. It needs the chat's control.
+func (e *Engine) shut(c *chat) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.halt()
+	c.haltJobs(0)
+	c.stopCommands()
+	c.deleted = true
+	for _, shared := range e.lanes.Range {
+		shared.(*lane).Forget(func(runID string) bool { return c.runs[runID] != nil })
+	}
+}
+
+func (e *Engine) forget(id string) {
 	e.mu.Lock()
 	delete(e.chats, id)
 	delete(e.dropped, id)
 	e.mu.Unlock()
 	e.options.Feed.Publish(feed.Chats, feed.Grants, feed.Jobs, feed.Memories)
-	e.sweepWorktrees()
-	return err
 }
 
 func chatOf(head run.Head) view.Chat {

@@ -33,6 +33,14 @@ func (e *Engine) afterRescue(folder string) {
 	e.options.Feed.Publish(feed.Chats, feed.Grants, feed.Jobs, feed.Memories)
 }
 
+// letGo closes a chat that is ahead of a rescued store, so that it is read afresh or found to be gone.
+func (e *Engine) letGo(c *chat) {
+	c.control.Lock()
+	defer c.control.Unlock()
+	e.shut(c)
+	e.forget(c.id)
+}
+
 // fold applies a chat's stored logs, and reports whether they made sense.
 func (c *chat) fold(logs map[string][]run.Event) (folded bool) {
 	if !store.Whole(c.id, logs) {

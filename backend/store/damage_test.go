@@ -281,3 +281,26 @@ func BenchmarkOpen(b *testing.B) {
 		require.NoError(b, file.Close())
 	}
 }
+
+func TestALogIsNeverContinuedAcrossAGap(t *testing.T) {
+	file := opened(t, filepath.Join(t.TempDir(), "chats.db"))
+	require.NoError(t, file.Append(run.Head{ID: "c"}, []Record{{"c", run.Event{Seq: 1, Body: run.Opened{}}}}))
+	child := Record{"child", run.Event{Seq: 1, Body: run.Opened{}}}
+	assert.ErrorIs(t, file.Append(run.Head{ID: "c"}, []Record{child, {"c", run.Event{Seq: 3, Body: run.Told{}}}}), ErrLost)
+	assert.ErrorIs(t, file.Append(run.Head{ID: "lost"}, []Record{child, {"lost", run.Event{Seq: 2, Body: run.Told{}}}}), ErrLost)
+	assert.Equal(t, map[string]map[string][]run.Event{"c": {"c": {{Seq: 1, Body: run.Opened{}}}}}, chatsOf(t, file))
+}
+
+func TestARescueBringsBackNoChatThatWasDeleted(t *testing.T) {
+	home := t.TempDir()
+	file := opened(t, filepath.Join(home, "chats.db"))
+	require.NoError(t, file.Append(run.Head{ID: "c"}, []Record{{"c", run.Event{Seq: 1, Body: run.Opened{}}}}))
+	require.NoError(t, file.update(func(tx *bbolt.Tx) error {
+		require.NoError(t, tx.Bucket(grantsBucket).Put([]byte("flawed"), []byte("{")))
+		require.NoError(t, tx.Bucket(headsBucket).Delete([]byte("c")))
+		return tx.Bucket(logsBucket).DeleteBucket([]byte("c"))
+	}))
+	require.NoError(t, file.Check())
+	assert.Len(t, Damages(home), 1)
+	assert.Empty(t, chatsOf(t, file))
+}

@@ -11,12 +11,12 @@ import (
 	"drover/backend/run"
 )
 
+// ErrLost means that events which came before those to be appended were lost when the file was rescued.
+var ErrLost = errors.New("part of the chat was lost when the file was damaged")
+
 // Append implements Store.
 func (f *File) Append(head run.Head, records []Record) error {
 	return f.update(func(tx *bbolt.Tx) error {
-		if len(records) > 0 && records[0].Event.Seq > 1 && tx.Bucket(logsBucket).Bucket([]byte(head.ID)) == nil {
-			return errors.New("it was lost when the file was damaged")
-		}
 		chat, err := tx.Bucket(logsBucket).CreateBucketIfNotExists([]byte(head.ID))
 		if err != nil {
 			return err
@@ -26,14 +26,19 @@ func (f *File) Append(head run.Head, records []Record) error {
 			if err != nil {
 				return err
 			}
+			if seq := record.Event.Seq; seq > 1 && log.Get(keyOf(seq-1)) == nil {
+				return ErrLost
+			}
 			log.FillPercent = 1 // logs only grow at the end
-			if err := put(log, binary.BigEndian.AppendUint64(nil, uint64(record.Event.Seq)), record.Event); err != nil {
+			if err := put(log, keyOf(record.Event.Seq), record.Event); err != nil {
 				return err
 			}
 		}
 		return put(tx.Bucket(headsBucket), []byte(head.ID), head)
 	})
 }
+
+func keyOf(seq int) []byte { return binary.BigEndian.AppendUint64(nil, uint64(seq)) }
 
 // Holds reports whether a chat has a run, without reading either.
 func (f *File) Holds(chat, runID string) (holds bool, err error) {

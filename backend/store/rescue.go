@@ -130,7 +130,8 @@ func (f *File) salvageInto(saved *salvage) error {
 		defer db.Close()
 	}
 	saved.from(db, true)
-	if headers, _ := db.headers(); len(saved.chats) == 0 && saved.flaw != nil && len(headers) == 2 {
+	// Where there is no chat to find, the earlier state could only bring back what was just deleted.
+	if headers, _ := db.headers(); len(saved.chats) == 0 && !saved.listsNone && saved.flaw != nil && len(headers) == 2 {
 		return f.salvageEarlier(saved, db, headers[0])
 	}
 	return nil

@@ -3,7 +3,6 @@ package store
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"maps"
@@ -25,6 +24,8 @@ type salvage struct {
 	chats map[string]bool
 	// lost holds the titles of the chats that are known and cannot be read.
 	lost []string
+	// listsNone is set if the lists of chats are intact and empty.
+	listsNone bool
 }
 
 type pair struct{ key, value []byte }
@@ -83,14 +84,15 @@ func (s *salvage) from(db *bolt, withGrants bool) {
 }
 
 func (s *salvage) takeChats(tx *bbolt.Tx) {
-	heads := map[string][]byte{}
+	heads, intact := map[string][]byte{}, true
 	for _, bucket := range [][]byte{logsBucket, headsBucket} { // Either may be all that still names a chat.
-		found, _ := s.pairs(tx, bucket)
+		found, complete := s.pairs(tx, bucket)
+		intact = intact && complete
 		for _, chat := range found {
 			heads[string(chat.key)] = chat.value
 		}
 	}
-	s.chats, s.lost = map[string]bool{}, nil
+	s.chats, s.lost, s.listsNone = map[string]bool{}, nil, intact && len(heads) == 0
 	for _, id := range slices.Sorted(maps.Keys(heads)) {
 		var head run.Head
 		hasHead := s.try(func() error { return json.Unmarshal(heads[id], &head) })
@@ -133,7 +135,7 @@ func (s *salvage) readChat(tx *bbolt.Tx, id string) (stored map[string][]pair, l
 		events, all := s.pairs(tx, logsBucket, []byte(id), r.key)
 		stored[string(r.key)], complete = events, complete && all
 		for i, raw := range events {
-			if events[i].key = binary.BigEndian.AppendUint64(nil, uint64(i+1)); !bytes.Equal(raw.key, events[i].key) {
+			if events[i].key = keyOf(i + 1); !bytes.Equal(raw.key, events[i].key) {
 				s.note(damaged("an event is misnumbered")) // Its text holds its number too.
 			}
 			var event run.Event

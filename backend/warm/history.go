@@ -31,6 +31,13 @@ func (h *History) Note(conversation string, request llm.Request, loadedModel boo
 	h.sent = append(slices.Delete(h.sent, 0, max(0, len(h.sent)+1-remembered)), sent{conversation, request})
 }
 
+// Forget drops the text of the conversations that have been deleted.
+func (h *History) Forget(isDeleted func(conversation string) bool) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.sent = slices.DeleteFunc(h.sent, func(s sent) bool { return isDeleted(s.conversation) })
+}
+
 // Held is how far a request's start is in the cache. That is not known of a model that something else has loaded.
 func (h *History) Held(request llm.Request, cache llm.Cache) (tokens int, isKnown bool) {
 	if cache.Window == 0 {
