@@ -93,7 +93,7 @@ bench-app: setup-test $(PAGE)
 	go run ./bench/app $(ARGS)
 
 bench-engine: setup-test
-	go test -run '^$$' -bench . ./backend/...
+	go test -run '^$$' -short -bench . ./backend/... ./app/...
 
 BESIDE_RIVALS := -suites parcel -contenders drover,pi,deepagents -limit 75s
 bench-tasks: setup-bench

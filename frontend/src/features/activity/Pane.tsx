@@ -10,13 +10,15 @@ import { AgentDot, IconButton, LineForm, Meter, useAction } from "@/ui";
 import { detachRun, resumeRun, stopRun } from "../chat/actions";
 import { paneId, setUnfolded } from "./panel";
 
-type PaneProps = { chatId: string; run: RunState; open: boolean; alone: boolean };
+/** Without `open`, it is always open and cannot be folded. */
+type PaneProps = { chatId: string; run: RunState; open?: boolean; alone: boolean };
 
 /** The finished report. Its card shows it, so the pane folds it and leaves the steps in view. */
 const Report = createContext<string | undefined>(undefined);
 
 /** One subagent at work: what it runs on, each step it takes, and ways to steer, stop or resume it. */
-export const Pane = memo(function Pane({ chatId, run, open, alone }: PaneProps) {
+export const Pane = memo(function Pane({ chatId, run, open: unfolded, alone }: PaneProps) {
+  const open = unfolded ?? true;
   const running = run.status === "running";
   const worksForLead = run.parent === chatId;
   const invitation = running ? `Tell ${run.agent} something` : `Follow up with ${run.agent}`;
@@ -48,7 +50,7 @@ export const Pane = memo(function Pane({ chatId, run, open, alone }: PaneProps) 
             running={running}
             awaited={run.awaited}
             resumable={run.resumable && worksForLead}
-            open={open}
+            open={unfolded}
           />
         </div>
         {open && !run.no_model && <RuntimeLine run={run} />}
@@ -80,7 +82,7 @@ export const Pane = memo(function Pane({ chatId, run, open, alone }: PaneProps) 
 type ControlsProps = Pick<RunState, "id" | "agent" | "awaited" | "resumable"> & {
   chatId: string;
   running: boolean;
-  open: boolean;
+  open: boolean | undefined;
 };
 
 /** Takes no run, so that it is not drawn again for every token. */
@@ -102,9 +104,10 @@ const Controls = memo(function Controls({ chatId, id, agent, running, awaited, r
       {resumable && (
         <IconButton icon={Play} label={`Resume ${agent}`} disabled={resuming} onClick={resume} className="-ml-1" />
       )}
-      {running ? (
+      {running && (
         <IconButton icon={Square} label={`Stop ${agent}`} disabled={stopping} onClick={stop} className="-ml-1" />
-      ) : (
+      )}
+      {!running && open !== undefined && (
         <IconButton
           icon={open ? ChevronUp : ChevronDown}
           label={open ? "Fold" : "Unfold"}

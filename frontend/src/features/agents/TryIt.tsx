@@ -94,7 +94,7 @@ const Trial = memo(function Trial({ workspace }: { workspace: string }) {
           />
         )}
         {nested.map((other) => (
-          <Pane key={other.id} chatId={lead.id} run={other} open alone={false} />
+          <Pane key={other.id} chatId={lead.id} run={other} alone={false} />
         ))}
         <Outcome lead={lead} run={run} message={message} />
       </div>

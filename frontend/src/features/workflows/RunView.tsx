@@ -54,7 +54,7 @@ function Progress({ chatId }: { chatId: string }) {
       <ApprovalDock chatId={chatId} />
       {problem && <Callout>{problem.message}</Callout>}
       {run && <LiveGraph run={run} onOpen={(id) => setOpened(id === opened ? undefined : id)} />}
-      {step && <Pane key={step.id} chatId={chatId} run={step} open alone={false} />}
+      {step && <Pane key={step.id} chatId={chatId} run={step} alone={false} />}
       {run?.report && <Markdown text={run.report} />}
       {run && <Flags receipt={run.receipt} />}
     </section>
