@@ -190,7 +190,7 @@ building() {
 }
 
 testing() {
-  building bubblewrap git chromium xvfb xdotool cargo python3-venv "$@"
+  building bubblewrap git chromium xvfb xdotool cargo python3-venv curl
   tests_ollama
   tests_mcp_servers
   tests_peers
@@ -205,7 +205,7 @@ case ${1:-} in
     ;;
   test) testing ;;
   bench)
-    testing curl
+    testing
     micromamba --version >/dev/null # the rivals are installed with it
     ;;
   lint)

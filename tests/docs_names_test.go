@@ -201,7 +201,7 @@ func TestTheOperationsThatTheManualNamesExist(t *testing.T) {
 func TestTheGoalsAndSourcesThatTheManualNamesExist(t *testing.T) {
 	makefile, err := os.ReadFile("../Makefile")
 	require.NoError(t, err)
-	built := regexp.MustCompile(`^(build/bin|frontend/(dist|node_modules))`)
+	built := regexp.MustCompile(`^(build/bin|bench/results|frontend/(dist|node_modules))`)
 	for _, page := range readManual(t) {
 		for _, quote := range page.quotesLike(`^make [a-z]`) {
 			isGoal := regexp.MustCompile(`(?m)^([\w-]+ )*` + regexp.QuoteMeta(strings.Fields(quote)[1]) + `( [\w-]+)*:`).Match(makefile)

@@ -102,9 +102,9 @@ func TestBadUsageExitsWithTwoAndLeavesNoChat(t *testing.T) {
 		"no-such-chat":           {"run", "--chat", "no-such-chat", "Hello"},
 		"Did you mean explorer?": {"run", "--agent", "explorr", "Hello"},
 		"no tool called":         {"run", "--allow", "Edit", "Hello"},
-		"--chat ID":              {"run", "--retry"},
+		"--chat CHAT":            {"run", "--retry"},
 		"Did you mean":           {"chat"},
-		`unknown command "x"`:    {"chats", "x"},
+		`has no command "x"`:     {"chats", "x"},
 	} {
 		result := u.run(args...)
 		assert.Equal(t, 2, result.code, args)

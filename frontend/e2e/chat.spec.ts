@@ -168,7 +168,8 @@ test.describe("with a second, remote model", () => {
   test("the model picked for a new chat is not shown for a stored one", async ({ page, ollama }) => {
     await ollama.queue(saying("Hello."));
     await send(page, "Hi");
-    await button(page, /^New chat/).click();
+    await expect(transcript(page)).toContainText("Hello.");
+    await button(page, /^New chat \(/).click();
     await button(page, "Model: local:latest").click();
     await page.getByRole("menuitemradio", { name: /big:cloud/ }).click();
     await button(page, "Hi").click();

@@ -22,7 +22,7 @@ test("a host is added in Settings, chosen for a chat, and removed", async ({ pag
   await expectAccessible(page);
   expect(await drover.run("hosts")).toMatch(/lab +ollama +http\S+ +2 +far:7b/);
 
-  await button(page, /^New chat/).click();
+  await button(page, /^New chat \(/).click();
   await button(page, /^Model:/).click();
   await page.getByRole("menuitemradio", { name: "lab/far:7b" }).click();
   await lab.queue(saying("Hello from the lab."));

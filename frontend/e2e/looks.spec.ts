@@ -37,7 +37,7 @@ test("a chat holds long names, Japanese and Arabic", async ({ page, ollama, work
   await turnEnded(page);
   await inspect(page, "japanese");
 
-  await button(page, /^New chat/).click();
+  await button(page, /^New chat \(/).click();
   await ollama.queue(
     delegating(long, arabic),
     calling("read", { path: "auth/jwt.py" }, { thinking: arabic }),

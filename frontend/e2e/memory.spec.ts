@@ -35,7 +35,7 @@ test("a chat is found by its answer, and exported", async ({ page, ollama }) => 
   await ollama.queue(saying('{"agent":"none"}'), saying("Invoices go out on the first of each month."));
   await send(page, "When do we bill?");
   await turnEnded(page);
-  await button(page, /^New chat/).click();
+  await button(page, /^New chat \(/).click();
 
   const history = page.getByRole("navigation", { name: "Chat history" });
   await page.keyboard.press("ControlOrMeta+Shift+F");
