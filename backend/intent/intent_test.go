@@ -134,3 +134,9 @@ func TestAnAttachedPathMayHoldSpacesAndBrackets(t *testing.T) {
 	assert.Equal(t, []Path{{Name: "my notes.md", Marked: true}, {Name: "app/[id]/page.tsx", Marked: true}},
 		Paths(`Compare @"my notes.md" with @app/[id]/page.tsx.`))
 }
+
+func TestAskingWhichFunctionOrFileIsAboutTheProject(t *testing.T) {
+	assert.True(t, MentionsProject("Which function turns 3 into 3rd?"))
+	assert.True(t, MentionsProject("In which files is it read?"))
+	assert.False(t, MentionsProject("Which planet is the largest?"))
+}
