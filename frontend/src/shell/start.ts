@@ -22,6 +22,6 @@ export async function start() {
 
 /** Spares the first chat the wait for its font, and for the Markdown parser's patterns to be compiled. */
 function prepareForChats() {
-  document.fonts.load('1em "JetBrains Mono Variable"');
+  document.fonts.load('1em "JetBrains Mono Variable"').catch(() => {}); // another font then stands in
   blocksOf("# a\n\n- **b** *c* `d` [e](f)\n\n|g|\n|-|\n|h|\n\n```\ni\n```");
 }
